@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from figurebook.app.own_data import Loaded
+    from figurebook.app.state.own_data import Loaded
     from figurebook.figures.figure import AnyFigure
 
 PORT = 5006
@@ -26,7 +26,7 @@ def _settings(pairs: Sequence[str]) -> dict[str, str]:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from figurebook.app.lecture import open_lecture
+    from figurebook.app.lessons.lecture import open_lecture
 
     if not 0 <= arguments.port <= 65535:
         raise ValueError(f"--port cannot be {arguments.port}: it must be from 0 to 65535.")
@@ -34,8 +34,8 @@ def _serve(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--max-sessions cannot be {arguments.max_sessions}: it must be 0 or more.")
     lecture = open_lecture(arguments.lecture) if arguments.lecture else None
 
-    from figurebook.app.handler import Site
-    from figurebook.app.server import serve
+    from figurebook.app.server.application import serve
+    from figurebook.app.server.handler import Site
 
     address = arguments.address or ("0.0.0.0" if arguments.share else "127.0.0.1")
     site = Site(most_sessions=arguments.max_sessions, lecture=lecture)
@@ -43,7 +43,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    from figurebook.app.listing import figure_listing, gallery_listing
+    from figurebook.app.state.listing import figure_listing, gallery_listing
 
     print(figure_listing(arguments.slug) if arguments.slug else gallery_listing())
 
@@ -53,7 +53,7 @@ def _choice(arguments: argparse.Namespace) -> dict[str, object]:
 
 
 def _read_data(kind: str, paths: Sequence[Path], arguments: argparse.Namespace) -> "Loaded":
-    from figurebook.app.own_data import read_paths
+    from figurebook.app.state.own_data import read_paths
 
     loaded = read_paths(kind, paths, **_choice(arguments))
     print(loaded.description, *loaded.notes, file=sys.stderr)
@@ -94,8 +94,8 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _compute(arguments: argparse.Namespace) -> None:
-    from figurebook.app.results import describe
-    from figurebook.app.state import read_state
+    from figurebook.app.state.inputs import read_state
+    from figurebook.app.state.results import describe
 
     figure, loaded = _figure(arguments)
     answer = describe(read_state(figure, _settings(arguments.settings)).checked())
@@ -103,7 +103,7 @@ def _compute(arguments: argparse.Namespace) -> None:
 
 
 def _report(arguments: argparse.Namespace) -> None:
-    from figurebook.app.report import report_page
+    from figurebook.app.pages.report import report_page
 
     _check_output(arguments.output, [arguments.file], ["html"])
     loaded = _read_data("predictions", [arguments.file], arguments)
@@ -111,14 +111,14 @@ def _report(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    from figurebook.app import downloads
-    from figurebook.app.view import read_view
+    from figurebook.app.render import downloads
+    from figurebook.app.state.view import read_view
 
     path: Path = arguments.output
     extension = _check_output(path, arguments.data, ["html", *downloads.TYPES])
-    view = read_view(_figure(arguments)[0], _settings(arguments.settings), ignore_strangers=False).checked()
+    view = read_view(_figure(arguments)[0], _settings(arguments.settings), ignore_unknown=False).checked()
     if extension == "html":
-        from figurebook.app.export import export_page
+        from figurebook.app.export.single_file import export_page
 
         vary = None if arguments.vary is None else [name.strip() for name in arguments.vary.split(",") if name.strip()]
         content = export_page(view, path, vary, arguments.steps, arguments.scripts).encode()
@@ -130,8 +130,8 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _export_lecture(arguments: argparse.Namespace) -> None:
-    from figurebook.app.lecture import open_lecture
-    from figurebook.app.lecture_page import export_lecture
+    from figurebook.app.export.lecture import export_lecture
+    from figurebook.app.lessons.lecture import open_lecture
 
     print(f"Wrote {export_lecture(open_lecture(arguments.file), arguments.output, arguments.steps)}")
 

@@ -7,12 +7,13 @@ from typing import Any
 import param
 from panel.custom import JSComponent
 
-from figurebook.app import assets, work
-from figurebook.app.frames import Frame, difference, read_frame
-from figurebook.app.pages import figure_markup
-from figurebook.app.state import State, StateError, input_texts, split_query, write_values
-from figurebook.app.templating import script_json
-from figurebook.app.view import read_view
+from figurebook.app.pages import assets
+from figurebook.app.pages.figure import figure_markup
+from figurebook.app.pages.templating import script_json
+from figurebook.app.render.frames import Frame, difference, read_frame
+from figurebook.app.server import work
+from figurebook.app.state.inputs import State, StateError, input_texts, split_query, write_values
+from figurebook.app.state.view import read_view
 from figurebook.figures import load
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import declared
@@ -64,7 +65,9 @@ class Session(JSComponent):
             return self._send_values()
         self._asked = data["id"]
         try:
-            state, frame = await work.frames.run(work.Rank.MOVE, read_frame, self.figure, split_query(data["query"]))
+            state, frame = await work.frames.run(
+                work.Priority.MOVE, read_frame, self.figure, split_query(data["query"])
+            )
         except StateError as error:
             return self._send_msg({"id": data["id"], "error": str(error)})
         except Exception:
@@ -91,7 +94,7 @@ def dashboard(figure: str | AnyFigure, /, **values: object) -> Dashboard:
     `values` are what a link may hold: inputs, `preset`, `controls`, `charts` and `theme`.
     """
     figure = load(figure) if isinstance(figure, str) else figure
-    view = read_view(figure, write_values(values), ignore_strangers=False).checked()
+    view = read_view(figure, write_values(values), ignore_unknown=False).checked()
     theme = view.options.get("theme", "light")
     style, body = assets.asset("figurebook.css"), figure_markup(view, "notebook")
     markup = f'<style>{style}</style><div data-theme="{theme}">{body}</div>'

@@ -17,8 +17,8 @@ import feel
 from playwright.sync_api import sync_playwright
 from tornado.httpclient import AsyncHTTPClient
 
-from figurebook.app.controls import stop_texts
-from figurebook.app.pages import CHUNK
+from figurebook.app.pages.controls import stop_texts
+from figurebook.app.pages.figure import CHUNK
 from figurebook.figures import load
 from figurebook.figures.inputs import declared
 

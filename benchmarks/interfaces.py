@@ -16,8 +16,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import feel
 
-from figurebook.app.controls import stop_texts
-from figurebook.app.frames import read_frame
+from figurebook.app.pages.controls import stop_texts
+from figurebook.app.render.frames import read_frame
 from figurebook.figures import SLUGS, load
 from figurebook.figures.inputs import Integer, Numbers, Seed, Text, declared
 

@@ -1,4 +1,4 @@
-"""Writes app/data/breast-cancer.csv: two models' predictions for tumours that they were not trained on.
+"""Writes app/predictions/data/breast-cancer.csv: two models' predictions for tumours that they were not trained on.
 
 The data is Breast Cancer Wisconsin (Diagnostic), by William H. Wolberg, W. Nick Street and Olvi L. Mangasarian, from
 the UCI Machine Learning Repository by way of scikit-learn. The labels are theirs.
@@ -14,7 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-OUTPUT = Path(__file__).parent.parent / "app" / "data" / "breast-cancer.csv"
+OUTPUT = Path(__file__).parent.parent / "app" / "predictions" / "data" / "breast-cancer.csv"
 
 # With all thirty measurements, both models are so nearly perfect that their curves hide in the chart's corner.
 MEASUREMENTS = ("texture", "smoothness", "compactness", "symmetry", "fractal dimension")

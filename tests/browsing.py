@@ -4,7 +4,7 @@ import html
 import re
 from urllib.parse import urlsplit
 
-from figurebook.app.state import read_state, split_query
+from figurebook.app.state.inputs import read_state, split_query
 from figurebook.figures import load
 
 COUNT_PAINTS = """

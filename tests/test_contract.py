@@ -6,13 +6,13 @@ import re
 import numpy as np
 import pytest
 
-from figurebook.app.controls import stop_texts
-from figurebook.app.frames import read_frame
-from figurebook.app.markup import mathml
-from figurebook.app.pages import figure_markup
-from figurebook.app.results import describe
-from figurebook.app.state import read_state, split_query
-from figurebook.app.view import VIEW_NAMES, panel_names, read_view
+from figurebook.app.pages.controls import stop_texts
+from figurebook.app.pages.figure import figure_markup
+from figurebook.app.render.frames import read_frame
+from figurebook.app.render.markup import mathml
+from figurebook.app.state.inputs import read_state, split_query
+from figurebook.app.state.results import describe
+from figurebook.app.state.view import VIEW_NAMES, panel_names, read_view
 from figurebook.figures import SLUGS, load
 from figurebook.figures.inputs import Choice, Flag, Integer, Number, Numbers, Text, declared
 from figurebook.figures.marks import Handle, Track

@@ -11,7 +11,7 @@ import pytest
 from figurebook.figures import SLUGS
 
 ROOT = Path(__file__).parent.parent
-ABOUT_ONE_FIGURE = (ROOT / "app" / "evals", ROOT / "app" / "lectures")
+ABOUT_ONE_FIGURE = (ROOT / "app" / "evals", ROOT / "app" / "lessons" / "shipped")
 
 
 def sources(folder, *suffixes):

@@ -10,9 +10,9 @@ from pathlib import Path
 from figurebook.app.evals.options import Options
 from figurebook.app.evals.pools import read_questions
 from figurebook.figures.digits import percent
-from figurebook.figures.eval_protocol import DEFAULT_JUDGE, JUDGE_MAX_TOKENS, MAX_TOKENS, OUTCOMES, TEMPERATURE
 from figurebook.figures.eval_results import LARGEST_FILE, Passage, Run, Transcript, write_results
-from figurebook.figures.eval_summary import measure_judge, rate_of
+from figurebook.figures.eval_results.protocol import DEFAULT_JUDGE, JUDGE_MAX_TOKENS, MAX_TOKENS, OUTCOMES, TEMPERATURE
+from figurebook.figures.eval_results.summary import measure_judge, rate_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:

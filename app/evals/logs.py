@@ -7,8 +7,8 @@ from typing import cast
 from inspect_ai.event import ModelEvent
 from inspect_ai.log import EvalSample, list_eval_logs, read_eval_log
 
-from figurebook.figures.eval_protocol import SYSTEM_PROMPTS, Message, Outcome
 from figurebook.figures.eval_results import Eval, Passage, Transcript
+from figurebook.figures.eval_results.protocol import SYSTEM_PROMPTS, Message, Outcome
 
 _JUDGE_CHECK = "judge check"
 _LONGEST_ERROR = 600

@@ -12,7 +12,7 @@ from figurebook.app.evals.options import Options
 from figurebook.app.evals.pools import read_questions
 from figurebook.app.evals.secrets import hide_secrets
 from figurebook.app.evals.tasks import chat, judge_config
-from figurebook.figures.eval_protocol import OPENING_TAG, SYSTEM_PROMPTS, judge_prompt, restarts
+from figurebook.figures.eval_results.protocol import OPENING_TAG, SYSTEM_PROMPTS, judge_prompt, restarts
 
 _TRIALS = 3
 _WITHOUT_PREFILL = "--no-prefill runs without the prefill, and marks the results as a different protocol."

@@ -18,8 +18,8 @@ from figurebook.app.evals.options import Options
 from figurebook.app.evals.pools import POOLS, read_passages, read_questions
 from figurebook.app.evals.preflight import check_models, open_model
 from figurebook.app.evals.secrets import hide_secrets, public_arguments
-from figurebook.figures.eval_protocol import JUDGE_TEMPLATE, SYSTEM_PROMPTS, USER_TEMPLATE
 from figurebook.figures.eval_results import Run, Setting
+from figurebook.figures.eval_results.protocol import JUDGE_TEMPLATE, SYSTEM_PROMPTS, USER_TEMPLATE
 
 
 def run_evals(options: Options) -> Run:

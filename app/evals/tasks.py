@@ -19,7 +19,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from figurebook.app.evals.local_models import is_local, render
 from figurebook.app.evals.pools import read_passages, read_questions
 from figurebook.core.rates import clustered_rate
-from figurebook.figures.eval_protocol import (
+from figurebook.figures.eval_results.protocol import (
     DEFAULT_JUDGE,
     JUDGE_MAX_TOKENS,
     MAX_TOKENS,

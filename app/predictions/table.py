@@ -107,4 +107,4 @@ def read_file(path: str | PathLike[str], progress: Progress = _unwatched) -> Tab
 
 def read_example() -> Table:
     """The example that comes with figurebook. Show `EXAMPLE_CREDIT` with it."""
-    return read_table(EXAMPLE, (files("figurebook.app") / "data" / EXAMPLE).read_bytes())
+    return read_table(EXAMPLE, (files("figurebook.app.predictions") / "data" / EXAMPLE).read_bytes())

@@ -9,7 +9,7 @@ import pytest
 from figurebook.figures import SLUGS, load
 from figurebook.figures.inputs import declared
 
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 INPUTS = DATA / "inputs"
 CLEAN = {"auc": 7 / 9, "brier": 0.197083}
 ANSWERS = {

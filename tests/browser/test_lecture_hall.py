@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from serving import Server
 
 from figurebook.app.cli import main
-from figurebook.app.lecture import shipped_lectures
+from figurebook.app.lessons.lecture import shipped_lectures
 
 LECTURE = """version = 1
 title = "Short"
@@ -188,7 +188,7 @@ def test_the_qr_key_explains_sharing_on_a_loopback_server(page, site):
 
 def test_the_qr_key_shows_the_embed_at_the_rooms_address(page):
     shared = (
-        "import sys; from figurebook.app import server, cli;"
+        "import sys; from figurebook.app import cli; from figurebook.app.server import application as server;"
         "server.network_hosts = lambda bound: ['lectern.example']; cli.main(sys.argv[1:])"
     )
     with Server(command=("-c", shared)) as server:

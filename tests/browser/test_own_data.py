@@ -114,7 +114,11 @@ def test_data_survives_a_short_reconnect_and_is_asked_for_after_a_restart(page):
 
 
 def test_several_results_files_are_compared(page, site):
-    (shipped,) = (file for file in (files("figurebook.figures") / "data").iterdir() if file.name.endswith(".json"))
+    (shipped,) = (
+        file
+        for file in (files("figurebook.figures.shakespeare_evals") / "data").iterdir()
+        if file.name.endswith(".json")
+    )
     texts = [shipped.read_text().replace('"label": "', f'"label": "{name} ', 1) for name in ("early", "late")]
     visit(page, f"{site}/shakespeare-evals")
     upload(page, [{"name": "run.json", "mimeType": "application/json", "buffer": text.encode()} for text in texts])

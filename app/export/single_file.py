@@ -1,0 +1,104 @@
+"""A figure as one HTML file that needs no server: a grid of exact frames, with each piece stored once."""
+
+import gzip
+import math
+import os
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+from tqdm import tqdm
+
+from figurebook.app.pages import assets
+from figurebook.app.pages.controls import stop_texts
+from figurebook.app.pages.figure import Stored, figure_page
+from figurebook.app.render.frames import Frame, frame_or_none, pack, to_json
+from figurebook.app.state.view import View, panel_names
+from figurebook.figures.inputs import Choice, Flag, Integer, Number, declared
+
+MOST_FRAMES = 10_000
+MOST_BYTES = 100_000_000
+
+Grid = Mapping[str, Sequence[str]]
+
+
+def grid_for(view: View, vary: Sequence[str], steps: int) -> Grid:
+    """The values that each varied control steps over. They include its present value."""
+    kinds, texts = declared(view.state.figure.inputs), view.state.texts()
+    variable = [name for name, kind in kinds.items() if isinstance(kind, Number | Integer | Choice | Flag)]
+    if steps < 2:
+        raise ValueError(f"--steps cannot be {steps}: it must be 2 or more.")
+    grid = {}
+    for name in vary:
+        if name not in variable:
+            raise ValueError(f"--vary cannot name {name!r}: it must be a list from {', '.join(variable)}.")
+        kind = kinds[name]
+        if stops := stop_texts(kind):
+            chosen = [stops[round(at)] for at in np.linspace(0, len(stops) - 1, min(steps, len(stops)))]
+            # The present value replaces its nearest neighbour, unless that is an end of the slider.
+            nearest = min(chosen, key=lambda text: abs(float(text) - float(texts[name])))
+            kept = {text for text in chosen if text != nearest or text in (stops[0], stops[-1])}
+            grid[name] = sorted(kept | {texts[name]}, key=float)
+        else:
+            grid[name] = list(kind.options) if isinstance(kind, Choice) else ["0", "1"]
+    return grid
+
+
+def _frames(view: View, grid: Grid, points: Sequence[Sequence[str]], progress: bool) -> Iterator[Frame | None]:
+    figure = view.state.figure
+    fixed = view.state.changed() | {name: text for name, text in view.options.items() if name == "pin"}
+    fixed["charts"] = ",".join(panel_names(view.rows))
+    for point in tqdm(points, figure.slug, leave=False, unit=" frames", delay=1, mininterval=0.5, disable=not progress):
+        frame = frame_or_none(figure, fixed | dict(zip(grid, point, strict=True)))
+        yield frame and {name: piece for name, piece in frame.items() if name not in ("inputs", "python")}
+
+
+def _encode(frames: Iterator[Frame | None]) -> str:
+    return b64encode(gzip.compress(to_json(pack(frames)).encode(), 6, mtime=0)).decode()
+
+
+def require_within_limits(view: View, grid: Grid) -> None:
+    """Refuse, before the work starts, a grid that has too many frames or would make too large a file."""
+    count = math.prod(map(len, grid.values()))
+    diagonal = [[values[len(values) * index // 6] for values in grid.values()] for index in range(6)]
+    sizes = [len(_encode(_frames(view, grid, diagonal[:number], False))) for number in (1, 6)]
+    estimate = count * (sizes[1] - sizes[0]) / 5
+    if count > MOST_FRAMES or estimate > MOST_BYTES:
+        shape = " × ".join(f"{len(values)} values of {name}" for name, values in grid.items())
+        raise ValueError(
+            f"That is {count:,} frames ({shape}), and up to about {estimate / 1e6:,.0f} MB. The limits are "
+            f"{MOST_FRAMES:,} frames and {MOST_BYTES / 1e6:.0f} MB. Vary fewer controls, or lower --steps."
+        )
+
+
+def store(view: View, grid: Grid) -> Stored:
+    require_within_limits(view, grid)
+    return Stored(grid, _encode(_frames(view, grid, list(product(*grid.values())), True)))
+
+
+def default_vary(view: View) -> tuple[str, ...]:
+    """The figure's own choice, less any control that has no effect in this state."""
+    figure, unused = view.state.figure, view.state.scene().unused
+    kinds = declared(figure.inputs)
+    wanted = view.controls if "controls" in view.options else (*figure.vary, *figure.controls)
+    usable = [name for name in dict.fromkeys(wanted) if name not in unused]
+    usable = [name for name in usable if isinstance(kinds[name], Number | Integer | Choice | Flag)]
+    return tuple(usable[: 2 if "controls" in view.options else len(figure.vary)])
+
+
+def write_assets(folder: Path, page: Path) -> assets.Tags:
+    """Put this build's scripts under `folder`, and give the tags that load them from `page`."""
+    target = folder / assets.build()
+    target.mkdir(parents=True, exist_ok=True)
+    for name in assets.NAMES:
+        if name != "panel.js":
+            (target / name).write_text(assets.asset(name), encoding="utf-8")
+    return assets.linked(quote(Path(os.path.relpath(target, page.parent)).as_posix()) + "/")
+
+
+def export_page(view: View, path: Path, vary: Sequence[str] | None, steps: int, scripts: Path | None) -> str:
+    stored = store(view, grid_for(view, default_vary(view) if vary is None else vary, steps))
+    return figure_page(view, "export", "", write_assets(scripts, path) if scripts else assets.inlined(), stored)

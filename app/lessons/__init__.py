@@ -1,0 +1,1 @@
+"""Reading a lecture, and the page that plays it."""

@@ -1,0 +1,1 @@
+"""HTML, with its templates, styles and scripts."""

@@ -1,0 +1,100 @@
+"""The scripts and styles that pages load. Nothing comes from any other host."""
+
+import hashlib
+from base64 import b64encode
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution, version
+from importlib.resources import files
+from pathlib import Path
+
+from markupsafe import Markup
+
+from figurebook.app.render.frames import UNITS, to_json
+from figurebook.app.render.palette import DASHES, palette_css
+
+STATIC = Path(__file__).parent / "static"
+TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+NAMES = ("figurebook.css", "figurebook.js", "bokeh.js", "panel.js", "icon.svg")
+
+# Joined in this order, the scripts share one scope.
+_FIGURE_SCRIPTS = ("sources", "painter", "handles", "values", "panels", "controls", "tools", "figure", "connection")
+_PAGE_SCRIPTS = ("share", "own-data", "lecture-editor", "lecture-player", "main")
+
+
+@dataclass(frozen=True)
+class Tags:
+    """What a page puts in its head and at the end of its body."""
+
+    head: Markup
+    tail: Markup
+
+
+@cache
+def build() -> str:
+    """A name for this code and its libraries: the same on every replica, and new after any upgrade."""
+    digest = hashlib.sha256(" ".join(map(version, ("bokeh", "panel", "numpy", "scipy"))).encode())
+    for package in ("app", "core", "figures"):
+        for path in sorted(Path(str(files(f"figurebook.{package}"))).rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _installed(package: str, pattern: str) -> str:
+    return _read(next(Path(str(distribution(package).locate_file(package))).glob(pattern)))
+
+
+def own_script(*entry: str) -> str:
+    """What every live figure needs, followed by the scripts named."""
+    from figurebook.app.render.plot import plot_document  # Importing Bokeh is slow.
+
+    constants = f"const PLOT = {to_json(plot_document())}, DASHES = {to_json(DASHES)}, UNITS = {UNITS};\n"
+    return constants + "\n".join(_read(STATIC / f"{name}.js") for name in (*_FIGURE_SCRIPTS, *entry))
+
+
+@cache
+def asset(name: str) -> str:
+    match name:
+        case "figurebook.css":
+            return "\n".join([palette_css(), *map(_read, sorted(STATIC.glob("*.css")))])
+        case "figurebook.js":
+            return f'(() => {{\n"use strict";\n{own_script(*_PAGE_SCRIPTS)}}})();\n'
+        case "bokeh.js":
+            return _installed("bokeh", "server/static/js/bokeh.min.js")
+        case "panel.js":
+            shims = _installed("panel", "dist/bundled/reactiveesm/*/dist/es-module-shims.min.js")
+            needed = [_installed("bokeh", f"server/static/js/bokeh-{part}.min.js") for part in ("widgets", "tables")]
+            return "\n;".join(
+                [
+                    "window.esmsInitOptions = { shimMode: true }",
+                    shims,
+                    *needed,
+                    _installed("panel", "dist/panel.min.js"),
+                ]
+            )
+    return _read(STATIC / name)
+
+
+def linked(folder: str, *, plots: bool = True) -> Tags:
+    """Tags that load the assets from a folder's URL."""
+    head = Markup('<link rel="icon" href="{0}icon.svg"><link rel="stylesheet" href="{0}figurebook.css">').format(folder)
+    for name in ("bokeh.js",) * plots + ("figurebook.js",):
+        head += Markup('<script defer src="{}{}"></script>').format(folder, name)
+    return Tags(head, Markup())
+
+
+def served(root: str, *, plots: bool = True) -> Tags:
+    return linked(f"{root}assets/{build()}/", plots=plots)
+
+
+def inlined(*, scripts: bool = True) -> Tags:
+    """Tags that hold the assets themselves."""
+    icon = b64encode(asset("icon.svg").encode()).decode()
+    head = f'<link rel="icon" href="data:image/svg+xml;base64,{icon}"><style>{asset("figurebook.css")}</style>'
+    code = (asset(name).replace("</script", r"<\/script") for name in ("bokeh.js", "figurebook.js") * scripts)
+    return Tags(Markup(head), Markup("".join(f"<script>{text}</script>" for text in code)))

@@ -1,0 +1,149 @@
+"""A figure as HTML. Dashboards, embeds, exported files and notebooks all hold the same markup."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from figurebook.app.pages import assets
+from figurebook.app.pages.controls import TOOLS, Control, Kind, stop_texts
+from figurebook.app.pages.templating import render
+from figurebook.app.render.axes import ticks
+from figurebook.app.render.frames import scene_frame
+from figurebook.app.render.svg import still_svg
+from figurebook.app.state.inputs import preset_texts
+from figurebook.app.state.own_data import Loaded
+from figurebook.app.state.view import View, panel_names, view_query
+from figurebook.figures.figure import AnyFigure, Rows
+from figurebook.figures.inputs import declared
+from figurebook.figures.scene import Chart, Scene
+
+CHUNK = 12
+"""Frames in one request along a slider."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An exported page's grid, and its frames as packed, gzipped base64."""
+
+    grid: Mapping[str, Sequence[str]]
+    frames: str
+
+
+@dataclass(frozen=True)
+class DataOffer:
+    """What a served page says about the visitor's own files."""
+
+    kind: str
+    most_bytes: int
+    loaded: Loaded | None = None
+    """Given when the page shows it."""
+    held: bool = False
+    """The visitor has data, although the page shows the built-in figure."""
+    others: Sequence[AnyFigure] = ()
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A panel's place in its row. Lengths are in em."""
+
+    name: str
+    title: str
+    share: int
+    still: str = ""
+    gutter: float = 0
+    foot: float = 0
+
+
+def _chart_slot(chart: Chart, share: int) -> Slot:
+    widest = max((len(line) for _, text in ticks(chart.y) for line in text.splitlines()), default=0)
+    gutter = (0.5 + 0.47 * max(widest, 4) if widest else 0.7) + (1.15 if chart.y.label else 0)
+    lines = max((text.count("\n") + 1 for _, text in ticks(chart.x)), default=0)
+    foot = 2.4 if chart.x.label else 0.5 + 0.9 * lines
+    return Slot(chart.name, chart.title, share, still_svg(chart), round(gutter, 2), foot)
+
+
+def slots(scene: Scene, rows: Rows) -> list[list[Slot]]:
+    panels = {panel.name: panel for panel in scene.panels}
+
+    def slot(name: str, share: int) -> Slot:
+        panel = panels[name]
+        return _chart_slot(panel, share) if isinstance(panel, Chart) else Slot(name, panel.title, share)
+
+    return [[slot(name, share) for name, share in Counter(row).items()] for row in rows]
+
+
+def figure_markup(
+    view: View, kind: Kind, root: str = "", stored: Stored | None = None, data: DataOffer | None = None
+) -> Markup:
+    """The element that figure.js brings to life. `root` is the server's top level, as a relative URL."""
+    state, figure = view.state, view.state.figure
+    scene, texts, kinds = state.scene(), state.texts(), declared(figure.inputs)
+    frame = scene_frame(state, scene, view.pin.scene() if view.pin else None)
+    stops = {name: stored.grid.get(name) if stored else stop_texts(kinds[name]) for name in kinds}
+    controls = {
+        name: Control(name, kinds[name], texts[name], name in scene.unused, bool(stored), stops[name]) for name in kinds
+    }
+    whole = kind in ("dashboard", "notebook")
+    main = tuple(stored.grid) if stored else view.controls
+    folded: dict[str, list[Control]] = {"": []}
+    for control in controls.values():
+        if control.name not in main and (whole or (stored and not control.unused)):
+            folded.setdefault(control.kind.group, []).append(control)
+    shown = panel_names(view.rows)
+    others = (tuple(name for name in row if name not in shown) for row in figure.layout + figure.below)
+    presets = figure.presets if whole or not (stored or "controls" in view.options) else ()
+    tools = [tool for tool in TOOLS if kind in tool.kinds]
+    spec = {
+        "slug": figure.slug,
+        "title": figure.title,
+        "kind": kind,
+        "root": root,
+        "build": assets.build(),
+        "tag": data.loaded.tag if data and data.loaded else None,
+        "chunk": CHUNK,
+        "inputs": {name: {"default": kinds[name].write(kinds[name].default), "stops": stops[name]} for name in kinds},
+        "presets": {preset.name: preset_texts(figure, preset.name) for preset in presets},
+        "values": texts,
+        "options": dict(view.options),
+        "keys": {tool.key: tool.action for tool in tools if tool.key},
+        "frame": frame,
+        "stored": stored and {"vary": list(stored.grid), "frames": stored.frames},
+    }
+    return render(
+        "figure.html",
+        figure=figure,
+        kind=kind,
+        root=root,
+        options=view.options,
+        problems=view.problems[:8],
+        query=view_query(view),
+        frame=frame,
+        spec=spec,
+        data=data,
+        tools=tools,
+        presets=presets,
+        controls=[controls[name] for name in main],
+        all_controls=controls.values(),
+        all_panels=[(panel, panel.name in shown) for panel in scene.panels],
+        folded={group: members for group, members in folded.items() if members},
+        stage=slots(scene, view.rows),
+        lower=slots(scene, tuple(filter(None, others))) if whole else (),
+    )
+
+
+def figure_page(
+    view: View, kind: Kind, root: str, tags: assets.Tags, stored: Stored | None = None, data: DataOffer | None = None
+) -> str:
+    figure = view.state.figure
+    return render(
+        "page.html",
+        title=f"{figure.title} · figurebook",
+        figure=figure,
+        kind=kind,
+        markup=figure_markup(view, kind, root, stored, data),
+        theme=view.options.get("theme"),
+        remember_theme=kind == "dashboard" or (bool(root) and "present" in view.options),
+        assets=tags,
+    )

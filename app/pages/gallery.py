@@ -1,0 +1,27 @@
+"""The front page: each figure's own chart, as it stands by default."""
+
+from collections.abc import Mapping
+
+from figurebook.app.pages import assets
+from figurebook.app.pages.templating import render
+from figurebook.app.render.markup import labels_html
+from figurebook.app.render.svg import still_svg
+from figurebook.app.state.inputs import read_state
+from figurebook.figures import PARTS, load
+from figurebook.figures.scene import Chart
+
+
+def _card(slug: str) -> dict[str, object]:
+    figure = load(slug)
+    panels = read_state(figure, {}).scene().panels
+    chart = next(panel for panel in panels if isinstance(panel, Chart) and panel.name == figure.cover)
+    return {"figure": figure, "picture": still_svg(chart), "labels": labels_html(chart), "alt": chart.description}
+
+
+def gallery_page(lectures: Mapping[str, object]) -> str:
+    """`lectures` are by the name in their links."""
+    parts = {title: [_card(slug) for slug in slugs] for title, slugs in PARTS.items()}
+    tags = assets.served("./", plots=False)
+    return render(
+        "gallery.html", title="figurebook", parts=parts, lectures=lectures, root="./", remember_theme=True, assets=tags
+    )

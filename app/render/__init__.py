@@ -1,0 +1,1 @@
+"""A scene as a frame, inline SVG, a picture or CSV."""

@@ -1,0 +1,1 @@
+"""A view as SVG, PNG or PDF, painted with matplotlib."""

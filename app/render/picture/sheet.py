@@ -1,0 +1,161 @@
+"""A 16:9 sheet to paint on, measured like a page of 1280 by 720 pixels with y running down. Colours go by role."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedBbox
+from numpy.typing import ArrayLike
+
+from figurebook.app.render.palette import DASHES
+from figurebook.app.render.picture.text import LEADING, Block, Span, font_file, line_size, line_width, outline
+
+WIDTH, HEIGHT = 1280, 720
+PIXELS_PER_INCH = 96
+"""Makes the sheet 13⅓ by 7½ inches, the usual size of a slide."""
+_POINTS = 72 / PIXELS_PER_INCH
+_BASELINE = 0.95
+"""From the top of a line, as a share of its type size."""
+
+
+@dataclass(frozen=True)
+class Box:
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
+        return Box(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
+
+    def path(self) -> Path:
+        corners = [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
+        return Path([*corners, corners[0]], closed=True)
+
+
+class Sheet:
+    """Whatever is painted later lies on top."""
+
+    def __init__(self, colours: Mapping[str, str]) -> None:
+        self._colours = colours
+        self.figure = Figure((WIDTH / PIXELS_PER_INCH, HEIGHT / PIXELS_PER_INCH), facecolor=colours["paper"])
+        self._transform = Affine2D().scale(1 / WIDTH, -1 / HEIGHT).translate(0, 1) + self.figure.transFigure
+
+    def _colour(self, role: str | None, opacity: float = 1) -> Any:
+        return to_rgba(self._colours[role], opacity) if role else "none"
+
+    def _add(self, artist: Artist, clip: Box | None = None) -> None:
+        artist.set_zorder(1)
+        self.figure.add_artist(artist)
+        if clip:
+            bounds = Bbox.from_bounds(clip.left, clip.top, clip.width, clip.height)
+            artist.set_clip_box(TransformedBbox(bounds, self._transform))
+
+    def _patch(self, path: Path, clip: Box | None, **style: Any) -> None:
+        self._add(PathPatch(path, transform=self._transform, joinstyle="round", snap=False, **style), clip)
+
+    def fill(self, path: Path, role: str, opacity: float = 1, clip: Box | None = None) -> None:
+        self._patch(path, clip, facecolor=self._colour(role, opacity), edgecolor="none", linewidth=0)
+
+    def hatch(self, path: Path, role: str, opacity: float, clip: Box | None = None) -> None:
+        self._patch(path, clip, fill=False, edgecolor=self._colour(role, opacity), linewidth=0, hatch="////")
+
+    def stroke(
+        self, path: Path, role: str, width: float = 1, opacity: float = 1, dash: str = "solid", clip: Box | None = None
+    ) -> None:
+        if width > 0:
+            # matplotlib measures dashes in line widths.
+            pattern = (0, tuple(length / width for length in DASHES[dash])) if DASHES[dash] else "solid"
+            colour = self._colour(role, opacity)
+            self._patch(path, clip, fill=False, edgecolor=colour, linewidth=width * _POINTS, linestyle=pattern)
+
+    def rule(self, left: float, right: float, y: float, role: str = "rule", width: float = 1) -> None:
+        self.stroke(Path([(left, y), (right, y)]), role, width)
+
+    def stamp(
+        self,
+        shape: Path,
+        centres: ArrayLike,
+        sizes: ArrayLike,
+        fill: str | None,
+        edge: str | None = None,
+        width: float = 0,
+        opacity: float = 1,
+    ) -> None:
+        """Copies of a shape of diameter 1."""
+        stamps = PathCollection(
+            [shape],
+            sizes=(np.atleast_1d(np.asarray(sizes)) * _POINTS) ** 2,
+            offsets=centres,
+            offset_transform=self._transform,
+            transform=IdentityTransform(),
+            facecolors=self._colour(fill, opacity),
+            edgecolors=self._colour(edge, opacity),
+            linewidths=width * _POINTS if edge else 0,
+            snap=False,
+        )
+        self._add(stamps)
+
+    def _run(self, run: Span, x: float, y: float, *, halo: bool = False, upright: bool = False) -> None:
+        if not run.text.strip():
+            return
+        if run.face == "tex" or halo:
+            to_sheet = Affine2D().scale(run.font_size, -run.font_size).translate(x, y)
+            letters = to_sheet.transform_path(outline(run.text, run.face))
+        if run.face == "tex":
+            self.fill(letters, run.role)
+            return
+        if halo:
+            self.stroke(letters, "paper", 0.22 * run.size, opacity=0.85)
+        text = Text(
+            x,
+            y,
+            run.text,
+            color=self._colour(run.role),
+            fontproperties=FontProperties(fname=font_file(run.face), size=run.font_size * _POINTS),
+            rotation=90 * upright,
+            rotation_mode="anchor",
+            parse_math=False,
+            transform=self._transform,
+        )
+        self._add(text)
+
+    def write(self, block: Block, x: float, top: float, align: float = 0, *, halo: bool = False) -> float:
+        """Lines start at `x`, or are centred on it or end at it when `align` is 0.5 or 1. Returns their bottom."""
+        for line in block.lines:
+            left, size = x - align * line_width(line), line_size(line)
+            for run in (run for span in line for run in span.runs()):
+                self._run(run, left, top + _BASELINE * size, halo=halo)
+                left += run.width
+            top += LEADING * size
+        return top
+
+    def write_upwards(self, block: Block, left: float, middle: float) -> None:
+        for line in block.lines:
+            y, size = middle + line_width(line) / 2, line_size(line)
+            for run in (run for span in line for run in span.runs()):
+                self._run(run, left + _BASELINE * size, y, upright=True)
+                y -= run.width
+            left += LEADING * size

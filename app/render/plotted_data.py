@@ -1,0 +1,89 @@
+"""Everything that a scene shows, as one CSV table.
+
+Readouts and the coordinates of marks have full precision; a table's cells are its words. Infinity is `inf`, and an
+undefined number is blank. A row with neither coordinate separates the pieces of a line or an area.
+"""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+
+import numpy as np
+
+from figurebook.app.state.view import View, panel_names
+from figurebook.figures.marks import Area, Dots, Handle, Heat, Label, Line
+from figurebook.figures.scene import Cell, Chart, Scene, Table
+
+COLUMNS = ("panel", "series", "x", "y", "value")
+Row = tuple[str, str, str | float, str | float, str | float]
+
+# Where a spreadsheet would find a formula. Those set to split on semicolons start cells in mid-field too.
+_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])(?![+-][\d,]*\.?\d+%?\Z)")
+
+
+def _field(value: str | float) -> str:
+    if isinstance(value, str):
+        return _FORMULA.sub("'", value)
+    return "" if math.isnan(value) else repr(float(value))
+
+
+def _point_rows(chart: Chart, mark: Line | Area | Dots | Handle) -> Iterator[Row]:
+    """A dot's hover text goes with it, and a polygon's with its first corner."""
+    tips = mark.tips if isinstance(mark, Area | Dots) else ()
+    remaining, starting = iter(tips), True
+    for x, y in np.broadcast(np.asarray(mark.x), mark.y):
+        gap = math.isnan(x) or math.isnan(y)
+        if isinstance(mark, Dots):
+            tip = tips[0] if len(tips) == 1 else next(remaining, "")
+        else:
+            tip = next(remaining, "") if starting and not gap else ""
+        yield chart.name, mark.name, x, y, tip
+        starting = gap
+
+
+def _chart_rows(chart: Chart) -> Iterator[Row]:
+    yield chart.name, "axes", chart.x.label, chart.y.label, chart.title
+    if isinstance(chart.x.ticks, Mapping):
+        yield from ((chart.name, "tick", x, "", text) for x, text in chart.x.ticks.items())
+    if isinstance(chart.y.ticks, Mapping):
+        yield from ((chart.name, "tick", "", y, text) for y, text in chart.y.ticks.items())
+    for mark in chart.marks:
+        if isinstance(mark, Heat):
+            for y, heights in zip(np.asarray(mark.y), mark.z, strict=True):
+                yield from ((chart.name, mark.name, x, y, z) for x, z in zip(np.asarray(mark.x), heights, strict=True))
+        elif isinstance(mark, Label):
+            yield chart.name, "label", mark.x, mark.y, mark.text
+        elif mark.name:
+            yield from _point_rows(chart, mark)
+
+
+def _words(cell: str | Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell.text} {cell.detail}".strip()
+
+
+def _table_rows(table: Table) -> Iterator[Row]:
+    for heading, *cells in filter(None, table.rows):
+        for column, cell in zip_longest(table.columns[1:], cells, fillvalue=""):
+            yield table.name, _words(heading), _words(column), "", _words(cell)
+
+
+def _scene_rows(view: View, scene: Scene) -> Iterator[Row]:
+    yield from (("readouts", readout.label, "", "", float(readout.value)) for readout in scene.readouts)
+    for panel in scene.panels:
+        if "charts" not in view.options or panel.name in panel_names(view.rows):
+            yield from _chart_rows(panel) if isinstance(panel, Chart) else _table_rows(panel)
+
+
+def plotted_csv(view: View) -> bytes:
+    """The readouts, then each panel: all of them, or those that `charts` names. A pinned state follows in full."""
+    rows = list(_scene_rows(view, view.state.scene()))
+    if view.pin:
+        pinned = _scene_rows(view, view.pin.scene())
+        rows += [(f"{panel} (pinned)", series, x, y, value) for panel, series, x, y, value in pinned]
+    text = io.StringIO()
+    csv.writer(text).writerows([COLUMNS, *(map(_field, row) for row in rows)])
+    # Excel reads UTF-8 only after a byte order mark.
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,1 @@
+"""Routes, sessions, uploads and work queues."""

@@ -1,0 +1,145 @@
+"""One process that serves every figure."""
+
+import asyncio
+import errno
+import gc
+import ipaddress
+import logging
+import re
+import signal
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from typing import Any
+
+import ifaddr
+from bokeh.server.tornado import BokehTornado
+from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop, PeriodicCallback
+from tornado.netutil import bind_sockets
+from tornado.web import RedirectHandler
+
+from figurebook.app.render import downloads
+from figurebook.app.server import lecture_routes, routes, sessions, sharing, upload_routes
+from figurebook.app.server.handler import Site
+from figurebook.figures import SLUGS
+
+LONGEST_LINK = 256 * 2**10
+
+
+def make_application(site: Site, prefix: str) -> BokehTornado:
+    server = BokehTornado(
+        {f"/{slug}": sessions.application(slug) for slug in SLUGS},
+        prefix=prefix,
+        use_index=False,
+        check_unused_sessions_milliseconds=2000,
+        unused_session_lifetime_milliseconds=2000,
+        keep_alive_milliseconds=20_000,
+        websocket_max_message_size_bytes=LONGEST_LINK,
+        websocket_ping_interval=30,
+        log_function=lambda handler: None,
+    )
+    server.settings["prefix"] = prefix
+    shared = {"site": site}
+    table: list[tuple[str, Any, dict[str, Any]]] = [
+        ("/", routes.Gallery, shared),
+        ("/healthz", routes.Health, shared),
+        ("/assets/([^/]+)/([^/]+)", routes.Asset, shared),
+        ("/frames/([^/]+)/([^/]+)", routes.Frames, shared),
+        ("/api/([^/]+)", routes.Api, shared),
+        ("/embed/([^/]+)/?", routes.Embed, shared),
+        (f"/download/([^/]+)[.]({'|'.join(downloads.TYPES)})", sharing.Download, shared),
+        ("/data/(predictions|eval-results)", upload_routes.Data, shared),
+        ("/data/(predictions|eval-results)/file", upload_routes.Upload, shared),
+        ("/report", upload_routes.Report, shared),
+        ("/qr", sharing.QrCode, shared),
+        ("/lecture/?", lecture_routes.LecturePage, shared),
+        ("/lecture/open", lecture_routes.OpenLecture, shared),
+        ("/lecture/save", lecture_routes.SaveLecture, shared),
+        ("/([^/]+)/token", sessions.Token, shared),
+    ]
+    for path, context in server.applications.items():
+        options = {"application_context": context, "bokeh_websocket_path": f"{prefix}{path}/ws"}
+        table.append((f"{path}/ws", sessions.Socket, shared | options))
+    table.append(("/([^/]+)/?", sessions.DashboardPage, shared))
+    rules = [(re.escape(prefix) + pattern, handler, options) for pattern, handler, options in table]
+    if prefix:
+        rules.append((f"(?:{re.escape(prefix)}|/)", RedirectHandler, {"url": f"{prefix}/", "permanent": False}))
+    # These rules go before Bokeh's own, and the last one leaves none of those reachable.
+    server.add_handlers(".*", [*rules, (".*", routes.Missing, shared)])
+    return server
+
+
+def listen(address: str, port: int) -> list[socket.socket]:
+    try:
+        return bind_sockets(port, address, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ValueError(f"Port {port} is in use. Stop what is using it, or choose another with --port.") from None
+        raise ValueError(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
+
+
+def network_hosts(bound: str) -> list[str]:
+    """The addresses at which other devices can reach a socket, the likeliest for a room first."""
+    address = ipaddress.ip_address(bound)
+    if not address.is_unspecified:
+        return [] if address.is_loopback else [bound]
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not re.match("(?i)w|e", adapter.name))
+    found = (ipaddress.ip_address(ip.ip) for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str))
+    return [str(ip) for ip in sorted(found, key=lambda ip: ip.is_link_local) if not ip.is_loopback]
+
+
+def _url(host: str, port: int, prefix: str) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
+
+
+def _allow_a_class_of_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+async def _run(sockets: list[socket.socket], site: Site, prefix: str, browse: bool) -> None:
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # On Windows, Ctrl-C arrives as KeyboardInterrupt.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    application = make_application(site, prefix)
+    application.initialize(IOLoop.current())
+    application.start()
+    http = HTTPServer(application, max_header_size=LONGEST_LINK, max_body_size=2**20)
+    http.add_sockets(sockets)
+    PeriodicCallback(site.uploads.sweep, 5000).start()
+    # What has been imported lives for ever, and need not be searched for garbage during a drag.
+    gc.freeze()
+
+    bound, port = sockets[0].getsockname()[:2]
+    own = _url("127.0.0.1" if ipaddress.ip_address(bound).is_unspecified else bound, port, prefix)
+    shared = [_url(host, port, prefix) for host in network_hosts(bound)]
+    site.room_address = shared[0] if shared else None
+    start = own + ("lecture" if site.lecture else "")
+    lines = [f"figurebook is at {start}", *(f"On the local network: {url}" for url in shared), "Press Ctrl-C to stop."]
+    print(*lines, sep="\n", flush=True)
+    if browse:
+        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, start)
+    await stop.wait()
+    http.stop()
+    application.stop()
+    await http.close_all_connections()
+
+
+def serve(site: Site, *, address: str, port: int, prefix: str = "", browse: bool = False) -> None:
+    """Serve until Ctrl-C or SIGTERM. Raises `ValueError` if the address, port or prefix cannot be used."""
+    if not re.fullmatch(r"[\w.~/-]*", prefix, re.ASCII):
+        raise ValueError(f"--prefix cannot be {prefix!r}: it must be a path such as /figures.")
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
+    _allow_a_class_of_sockets()
+    # A frame takes about a millisecond, so threads must hand over sooner than Python's usual five.
+    sys.setswitchinterval(0.0005)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_run(listen(address, port), site, f"/{prefix.strip('/')}".rstrip("/"), browse))

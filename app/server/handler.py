@@ -1,0 +1,148 @@
+"""What every route shares: the site's settings, compressed and cached replies, and errors as clear JSON."""
+
+import gzip
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from tornado.web import HTTPError, RequestHandler
+
+from figurebook.app.lessons.lecture import Lecture
+from figurebook.app.pages import assets
+from figurebook.app.render.frames import to_json
+from figurebook.app.server import work
+from figurebook.app.server.uploads import Uploads
+from figurebook.app.state.inputs import StateError, split_query
+from figurebook.app.state.own_data import Loaded
+from figurebook.figures import load
+from figurebook.figures.figure import AnyFigure
+from figurebook.figures.inputs import InputError
+
+HTML = "text/html; charset=utf-8"
+JSON = "application/json"
+FOR_GOOD = "public, max-age=31536000, immutable"
+BRIEFLY = "public, max-age=60"
+NEVER = "no-store"
+MOST_PARAMETERS = 200
+VISITOR = "figurebook"
+"""The cookie that tells whose uploads are whose. Only the data dialog sets it."""
+GONE = "This page is for your own data, which is not on the server. A link does not carry it. Load the file again."
+
+
+@dataclass
+class Site:
+    most_sessions: int
+    room_address: str | None = None
+    """Where other devices reach this server, if they can."""
+    lecture: Lecture | None = None
+    answers: work.Answers = field(default_factory=work.Answers)
+    files: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=32))
+    reading: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=300))
+    uploads: Uploads = field(default_factory=Uploads)
+
+
+class Refused(HTTPError):
+    """An error whose message is for the visitor."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(status)
+        self.message = message
+
+
+class Handler(RequestHandler):
+    def initialize(self, site: Site) -> None:
+        self.site = site
+        self.private = False
+        """Set once the reply depends on a visitor's data, so that nothing keeps it."""
+
+    def set_default_headers(self) -> None:
+        self.set_header("X-Content-Type-Options", "nosniff")
+        # A sandboxed embed has no origin. Browsers never send cookies with such a request.
+        self.set_header("Access-Control-Allow-Origin", "*")
+
+    def compute_etag(self) -> None:
+        return None
+
+    def head(self, *arguments: str) -> Awaitable[None] | None:
+        return self.get(*arguments)
+
+    def texts(self) -> dict[str, str]:
+        # Tornado reads the request line as Latin-1, and tools such as curl send UTF-8 unescaped.
+        texts = split_query(self.request.query.encode("latin-1").decode(errors="replace"))
+        if len(texts) > MOST_PARAMETERS:
+            raise Refused(400, f"A link may hold at most {MOST_PARAMETERS} parameters.")
+        return texts
+
+    def figure(self, slug: str) -> AnyFigure:
+        try:
+            return load(slug)
+        except ValueError as error:
+            raise Refused(404, str(error)) from None
+
+    @property
+    def visitor(self) -> str:
+        cookie = self.get_cookie(VISITOR) or ""
+        return cookie if 32 <= len(cookie) <= 64 else ""
+
+    def loaded(self, figure: AnyFigure) -> Loaded | None:
+        """This visitor's data of the kind that a figure takes."""
+        entry = self.site.uploads.find(self.visitor, figure.own_data.kind) if figure.own_data else None
+        return entry.loaded if entry else None
+
+    async def asked(self, slug: str) -> tuple[AnyFigure, dict[str, str]]:
+        """The figure that this request means, which with `data=own` is the visitor's, and its other parameters."""
+        figure, texts = self.figure(slug), self.texts()
+        if not figure.own_data or texts.pop("data", None) != "own":
+            return figure, texts
+        self.private = True
+        if not (loaded := self.loaded(figure)):
+            raise Refused(410, GONE)
+        try:
+            shown = (
+                loaded.shown_by(figure)
+                if loaded.is_ready(figure)
+                else await self.site.reading.run(loaded.shown_by, figure)
+            )
+        except ValueError as error:
+            raise Refused(422, str(error)) from None
+        return shown, texts
+
+    def lifetime(self, build: str) -> str:
+        """What is asked for under another build's name must not be kept under it."""
+        return FOR_GOOD if build == assets.build() else NEVER
+
+    async def remembered(self, make: Callable[[], Awaitable[bytes]], variant: str = "") -> bytes:
+        if self.private:
+            return await make()
+        return await self.site.answers.get(f"{variant} {self.request.uri}", make)
+
+    def send(self, body: str | bytes, content_type: str, cache: str = NEVER) -> None:
+        self.set_header("Content-Type", content_type)
+        self.set_header("Cache-Control", NEVER if self.private else cache)
+        self.finish(body)
+
+    def send_zipped(self, body: bytes, content_type: str, cache: str) -> None:
+        self.set_header("Vary", "Accept-Encoding")
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+        else:
+            body = gzip.decompress(body)
+        self.send(body, content_type, cache)
+
+    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+        if not isinstance(value, StateError | InputError | work.Busy | HTTPError):
+            super().log_exception(typ, value, tb)
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        error = kwargs["exc_info"][1] if "exc_info" in kwargs else None
+        if isinstance(error, StateError | InputError | work.Busy):
+            self.set_status(503 if isinstance(error, work.Busy) else 400)
+            message = str(error)
+        elif isinstance(error, Refused):
+            message = error.message
+        else:
+            message = work.BUG if status_code == 500 else f"{self._reason}."
+        self.send_problem(message)
+
+    def send_problem(self, message: str) -> None:
+        self.send(to_json({"error": message}), JSON)

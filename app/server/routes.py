@@ -1,0 +1,156 @@
+"""The routes that need no session: the gallery, embeds, frames, assets and the API."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import PurePath
+
+from figurebook.app.lessons.lecture import shipped_lectures
+from figurebook.app.pages import assets
+from figurebook.app.pages.controls import Kind, stop_texts
+from figurebook.app.pages.figure import CHUNK, DataOffer, figure_page
+from figurebook.app.pages.gallery import gallery_page
+from figurebook.app.pages.templating import render
+from figurebook.app.predictions.limits import MAX_BYTES
+from figurebook.app.render.frames import frame_or_none, pack, read_frame, to_json
+from figurebook.app.server import work
+from figurebook.app.server.handler import BRIEFLY, HTML, JSON, Handler, Refused
+from figurebook.app.state.inputs import read_state
+from figurebook.app.state.own_data import figures_taking
+from figurebook.app.state.results import describe
+from figurebook.app.state.view import read_view
+from figurebook.figures.figure import AnyFigure
+from figurebook.figures.inputs import declared
+
+
+class PageHandler(Handler):
+    """A route that people open, whose errors are therefore pages."""
+
+    @property
+    def root(self) -> str:
+        """The top level as a relative URL, so that pages work under any prefix."""
+        return "../" * (self.request.path.removeprefix(self.settings["prefix"]).count("/") - 1) or "./"
+
+    def send_problem(self, message: str) -> None:
+        tags = assets.served(self.root, plots=False)
+        self.send(render("problem.html", title="figurebook", message=message, root=self.root, assets=tags), HTML)
+
+    async def page(self, slug: str, kind: Kind, notice: str = "") -> bytes:
+        """The zipped page for this request's link."""
+        model, root = self.figure(slug), self.root
+        loaded, tags = self.loaded(model), assets.served(root)
+        try:
+            figure, texts = await self.asked(slug)
+        except Refused as refusal:
+            if not (model.own_data and self.private):
+                raise
+            offer = {"data_kind": model.own_data.kind, "most_upload": MAX_BYTES, "tag": loaded and loaded.tag}
+            page = render(
+                "needs-data.html",
+                title=model.title,
+                message=refusal.message,
+                slug=slug,
+                root=root,
+                assets=tags,
+                remember_theme=True,
+                **offer,
+            )
+            return work.zipped(page)
+        held = bool(loaded) and kind == "dashboard"
+
+        def make() -> bytes:
+            view, data = read_view(figure, texts), None
+            if model.own_data:
+                kin = figures_taking(model.own_data.kind) if self.private else []
+                others = [other for other in kin if other is not model]
+                data = DataOffer(model.own_data.kind, MAX_BYTES, loaded if self.private else None, held, others)
+            mode = {"data": "own" if self.private else "none"} if self.private or held else {}
+            view = replace(
+                view, options={**view.options, **mode}, problems=(notice, *view.problems) if notice else view.problems
+            )
+            return work.zipped(figure_page(view, kind, root, tags, data=data))
+
+        return await self.remembered(lambda: work.in_thread(make), f"{kind} {held} {bool(notice)}")
+
+
+class Missing(PageHandler):
+    def prepare(self) -> None:
+        raise Refused(404, "There is no page at this address.")
+
+
+class Gallery(PageHandler):
+    async def get(self) -> None:
+        def make() -> bytes:
+            own = {"": self.site.lecture} if self.site.lecture else {}
+            return work.zipped(gallery_page(own | shipped_lectures()))
+
+        body = await self.site.answers.get("/", lambda: work.in_thread(make))
+        self.send_zipped(body, HTML, "no-cache")
+
+
+class Embed(PageHandler):
+    async def get(self, slug: str) -> None:
+        self.send_zipped(await self.page(slug, "embed"), HTML, BRIEFLY)
+
+
+class Health(Handler):
+    def get(self) -> None:
+        self.send("ok\n", "text/plain")
+
+
+class Asset(Handler):
+    async def get(self, build: str, name: str) -> None:
+        if name not in assets.NAMES:
+            raise Refused(404, "There is no such file.")
+        body = await self.site.answers.get(name, lambda: work.in_thread(lambda: work.zipped(assets.asset(name), 6)))
+        self.send_zipped(body, assets.TYPES[PurePath(name).suffix], self.lifetime(build))
+
+
+class Api(Handler):
+    async def get(self, slug: str) -> None:
+        figure, texts = await self.asked(slug)
+
+        def make() -> bytes:
+            return work.zipped(to_json(describe(read_state(figure, texts).checked())))
+
+        self.send_zipped(await self.remembered(lambda: work.in_thread(make)), JSON, BRIEFLY)
+
+
+def chunk_states(figure: AnyFigure, texts: dict[str, str]) -> list[dict[str, str]]:
+    """The states that `along=NAME&chunk=K` stands for. `along=NAME.I` moves entry I of a list."""
+    name, _, index = texts.pop("along").partition(".")
+    chunk, kind = texts.pop("chunk", ""), declared(figure.inputs).get(name)
+    stops = stop_texts(kind) if kind else None
+    if (
+        kind is None
+        or stops is None
+        or not all(n.isascii() and n.isdigit() and len(n) < 4 for n in (chunk, index or "0"))
+    ):
+        raise Refused(400, "along must name a slider, and chunk must be a whole number.")
+    entries = texts.get(name, kind.write(kind.default)).split(",")
+    before, after = (entries[: int(index)], entries[int(index) + 1 :]) if index else ([], [])
+    return [texts | {name: ",".join([*before, stop, *after])} for stop in stops[int(chunk) * CHUNK :][:CHUNK]]
+
+
+class Frames(Handler):
+    async def get(self, build: str, slug: str) -> None:
+        figure, texts = await self.asked(slug)
+        if self.private and (loaded := self.loaded(self.figure(slug))) and loaded.tag != build:
+            raise Refused(409, "Your data has changed since this page opened.")
+
+        worker = work.private_frames if self.private else work.frames
+        lecturing = texts.pop("present", None) is not None
+
+        async def one() -> bytes:
+            priority = work.Priority.LECTURER if lecturing else work.Priority.MOVE
+            worker.require_room(priority)
+            return await worker.run(priority, lambda: work.zipped(to_json(read_frame(figure, texts)[1]), 1))
+
+        async def along() -> bytes:
+            priority = work.Priority.LECTURER_AHEAD if lecturing else work.Priority.AHEAD
+            worker.require_room(priority)
+            # A job for each frame, so that a move waits for one frame at most.
+            jobs = (worker.run(priority, frame_or_none, figure, state) for state in chunk_states(figure, texts))
+            frames = await asyncio.gather(*jobs)
+            return await worker.run(min(priority, work.Priority.MOVE), lambda: work.zipped(to_json(pack(frames)), 1))
+
+        self.send_zipped(await self.remembered(along if "along" in texts else one), JSON, self.lifetime(build))

@@ -1,0 +1,84 @@
+"""The dashboard's routes: its page, which carries a token, and the socket on which its Panel session opens."""
+
+import gzip
+from functools import partial
+from typing import Any, cast
+
+from bokeh.application import Application
+from bokeh.application.handlers import FunctionHandler
+from bokeh.document import Document
+from bokeh.server.tornado import BokehTornado
+from bokeh.server.views.ws import WSHandler
+from bokeh.util.token import generate_jwt_token, generate_session_id
+from tornado.web import RequestHandler
+from tornado.websocket import WebSocketHandler
+
+from figurebook.app.dashboard import Session
+from figurebook.app.render.frames import to_json
+from figurebook.app.server import work
+from figurebook.app.server.handler import HTML, JSON, NEVER, Handler, Refused, Site
+from figurebook.app.server.routes import PageHandler
+from figurebook.figures import load
+
+CROWDED = "The server has no room for another full dashboard just now, so this is the lighter page."
+
+
+def _open_session(slug: str, document: Document) -> None:
+    figure = load(slug)
+    Session(figure, figure.inputs()).server_doc(document, title=figure.title, location=False)
+
+
+def application(slug: str) -> Application:
+    return Application(FunctionHandler(partial(_open_session, slug)))
+
+
+def _is_full(handler: RequestHandler, site: Site) -> bool:
+    server = cast(BokehTornado, handler.application)
+    return sum(len(server.get_sessions(path)) for path in server.app_paths) >= site.most_sessions
+
+
+def _new_token() -> str:
+    """Holds no cookie or header. A session carries nothing private, so any replica may open it."""
+    return generate_jwt_token(generate_session_id(signed=False), signed=False)
+
+
+class DashboardPage(PageHandler):
+    async def get(self, slug: str) -> None:
+        if self.texts().get("present", "").lower() in ("1", "true"):
+            return self.send_zipped(await self.page(slug, "embed"), HTML, NEVER)
+        if not self.request.query and self.loaded(self.figure(slug)):
+            return self.redirect("?data=own")
+        if self.texts().get("data") == "own":  # A session knows no visitor, so these frames come over HTTP.
+            return self.send_zipped(await self.page(slug, "dashboard"), HTML, NEVER)
+        if _is_full(self, self.site):
+            return self.send_zipped(await self.page(slug, "embed", CROWDED), HTML, NEVER)
+        before, _, after = gzip.decompress(await self.page(slug, "dashboard")).rpartition(b'{"token": ""}')
+        page = b'%s{"token": "%s"}%s' % (before, _new_token().encode(), after)
+        self.send_zipped(await work.in_thread(work.zipped, page, 1), HTML, NEVER)
+
+
+class Token(Handler):
+    def get(self, slug: str) -> None:
+        self.figure(slug)
+        if _is_full(self, self.site):
+            raise Refused(503, CROWDED)
+        self.send(to_json({"token": _new_token()}), JSON)
+
+
+class Socket(WSHandler):
+    def __init__(self, *arguments: Any, site: Site, **options: Any) -> None:
+        self.site = site
+        super().__init__(*arguments, **options)
+
+    def check_origin(self, origin: str) -> bool:
+        """Only this server's own pages, under whatever host name they were reached."""
+        return WebSocketHandler.check_origin(self, origin)
+
+    async def prepare(self) -> None:
+        if _is_full(self, self.site):
+            raise Refused(503, CROWDED)
+        await super().prepare()  # type: ignore[no-untyped-call]
+
+    def open(self) -> None:
+        self.set_nodelay(True)
+        super().open()

@@ -1,0 +1,47 @@
+"""The routes behind the Share dialog and the room's QR code."""
+
+import re
+from urllib.parse import urlsplit
+
+import segno
+
+from figurebook.app.render import downloads
+from figurebook.app.render.frames import to_json
+from figurebook.app.server import work
+from figurebook.app.server.handler import JSON, Handler, Refused
+from figurebook.app.state.view import read_view
+
+_THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127\.[\d.]+|::1|0\.0\.0\.0")
+
+
+class Download(Handler):
+    async def get(self, slug: str, extension: str) -> None:
+        figure, texts = await self.asked(slug)
+
+        def make() -> bytes:
+            return downloads.download(read_view(figure, texts).checked(), extension)
+
+        body = await self.remembered(lambda: self.site.files.run(make))
+        self.set_header("Content-Disposition", f'attachment; filename="{figure.slug}.{extension}"')
+        self.send(body, downloads.TYPES[extension])
+
+
+def _qr_code(link: str) -> str:
+    try:
+        return str(segno.make_qr(link).svg_data_uri(omitsize=True, light="white"))
+    except segno.DataOverflowError:
+        raise Refused(400, "This state's link is too long for a QR code. Shorten its text, or send the link.") from None
+
+
+class QrCode(Handler):
+    """The QR code for `path` under `base`, which is this server as the page knows it."""
+
+    async def get(self) -> None:
+        base, path = (self.texts().get(name, "") for name in ("base", "path"))
+        try:
+            local = bool(_THIS_COMPUTER.fullmatch(urlsplit(base).hostname or "localhost"))
+        except ValueError:
+            raise Refused(400, "base must be a URL.") from None
+        link = ((self.site.room_address or base) if local else base) + path
+        reachable = not local or self.site.room_address is not None
+        self.send(to_json({"link": link, "reachable": reachable, "image": await work.in_thread(_qr_code, link)}), JSON)

@@ -1,0 +1,1 @@
+"""Text to inputs and a view, and back; results as JSON."""

@@ -1,0 +1,114 @@
+"""A figure's inputs to and from text. Links, the API, the command line and lecture files all come through here."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import param
+
+from figurebook.figures.figure import AnyFigure
+from figurebook.figures.inputs import InputError, declared
+from figurebook.figures.scene import Scene
+
+
+class StateError(ValueError):
+    """Everything that is wrong with some text, one sentence each."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        super().__init__(" ".join(problems))
+
+
+@dataclass(frozen=True)
+class State:
+    """Valid inputs with their result, and a sentence for each value that had to be left out."""
+
+    figure: AnyFigure
+    inputs: param.Parameterized
+    result: Any
+    problems: tuple[str, ...] = ()
+
+    def checked(self) -> "State":
+        if self.problems:
+            raise StateError(self.problems)
+        return self
+
+    def scene(self) -> Scene:
+        return self.figure.draw(self.inputs, self.result)
+
+    def texts(self) -> dict[str, str]:
+        return input_texts(self.inputs)
+
+    def changed(self) -> dict[str, str]:
+        """The inputs that differ from their defaults, as text."""
+        kinds = declared(self.figure.inputs)
+        return {name: text for name, text in self.texts().items() if text != kinds[name].write(kinds[name].default)}
+
+    def query(self) -> str:
+        return join_query(self.changed())
+
+
+def input_texts(inputs: param.Parameterized) -> dict[str, str]:
+    return {name: kind.write(getattr(inputs, name)) for name, kind in declared(type(inputs)).items()}
+
+
+def preset_texts(figure: AnyFigure, name: str) -> dict[str, str]:
+    kinds = declared(figure.inputs)
+    preset = next(preset for preset in figure.presets if preset.name == name)
+    return {name: kinds[name].write(value) for name, value in preset.values.items()}
+
+
+def split_query(query: str) -> dict[str, str]:
+    """The last value given for a name wins. Mailers append a second `?`, and course sites write `&` as `&amp;`."""
+    return dict(parse_qsl(re.sub(r"\?(?=\w+=)|&amp;", "&", query), keep_blank_values=True))
+
+
+def join_query(texts: Mapping[str, str]) -> str:
+    return urlencode(texts, safe=",")
+
+
+def write_values(values: Mapping[str, object]) -> dict[str, str]:
+    """Python or TOML values as they would stand in a link."""
+    return {
+        name: ",".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else str(value)
+        for name, value in values.items()
+    }
+
+
+def read_state(figure: AnyFigure, texts: Mapping[str, str], *, ignore_unknown: bool = False) -> State:
+    """Apply `preset`, then every valid value, and compute.
+
+    With `ignore_unknown`, a name that resembles no input, such as `utm_source`, is not a problem.
+    """
+    kinds = declared(figure.inputs)
+    values: dict[str, object] = {}
+    problems = []
+    if "preset" in texts:
+        presets = [preset.name for preset in figure.presets]
+        if texts["preset"] in presets:
+            values = {name: kinds[name].read(text) for name, text in preset_texts(figure, texts["preset"]).items()}
+        else:
+            problems.append(str(InputError("preset", texts["preset"], f"one of {', '.join(presets)}")))
+    for name, text in texts.items():
+        if name in kinds:
+            try:
+                values[name] = kinds[name].read(text)
+            except InputError as error:
+                problems.append(str(error))
+        elif name != "preset":
+            near = get_close_matches(name[:60].lower(), kinds, n=1, cutoff=0.8)
+            if near or not ignore_unknown:
+                hint = f"Did you mean {near[0]}?" if near else f"Its inputs are {', '.join(kinds)}."
+                problems.append(f"{figure.slug} has no input {name[:60]!r}. {hint}")
+    while True:
+        inputs = figure.inputs(**values)
+        try:
+            return State(figure, inputs, figure.compute(inputs), tuple(problems))
+        except InputError as error:
+            if not values:
+                raise
+            problems.append(str(error))
+            # Inputs conflict: give up the one that was named, or else the last one given.
+            del values[error.name if error.name in values else next(reversed(values))]

@@ -1,0 +1,23 @@
+"""What `figurebook list` prints."""
+
+from figurebook.app.state.view import panel_names
+from figurebook.figures import PARTS, SLUGS, load
+from figurebook.figures.inputs import declared
+
+
+def gallery_listing() -> str:
+    width = max(map(len, SLUGS))
+    return "\n\n".join(
+        "\n".join([part, *(f"  {slug:{width}}  {load(slug).title}" for slug in slugs)]) for part, slugs in PARTS.items()
+    )
+
+
+def figure_listing(slug: str) -> str:
+    figure = load(slug)
+    lines = [f"{figure.title}: {figure.summary}", "", "Inputs"]
+    for name, kind in declared(figure.inputs).items():
+        lines += [f"  {name}={kind.write(kind.default)}", f"      {kind.doc} Takes {kind.allowed}."]
+    lines += ["", "Presets"]
+    for preset in figure.presets:
+        lines += [f"  {preset.name}", f"      {preset.point}"]
+    return "\n".join([*lines, "", "Charts", f"  {', '.join(panel_names(figure.layout + figure.below))}"])

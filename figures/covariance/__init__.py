@@ -1,0 +1,215 @@
+"""Covariance as signed area, and why it equals E[XY] when either mean is zero."""
+
+from figurebook.figures.covariance import charts
+from figurebook.figures.covariance.charts import balance, is_moved
+from figurebook.figures.covariance.games import BIASED_COIN, P_B_GIVEN_NOT_R, P_B_GIVEN_R, PAIRINGS
+from figurebook.figures.covariance.result import Inputs, Result, compute, outcomes
+from figurebook.figures.digits import short
+from figurebook.figures.figure import Figure, Preset
+from figurebook.figures.scene import Cell, Readout, Scene, Table
+
+
+def _factor(value: float) -> str:
+    return f"({short(value)})" if value < 0 else short(value)
+
+
+def _lesson(inputs: Inputs, result: Result) -> str:
+    moments = result.moments
+    covariance, mean_x, mean_y = short(moments.covariance), short(moments.mean_x), short(moments.mean_y)
+    if result.pairing and not is_moved(inputs, result):
+        return result.pairing.lesson.format(covariance=covariance, mean_y=mean_y)
+    if not moments.covariance_equals_mean_xy:
+        return (
+            f"E[XY] is {short(moments.mean_xy)} but Cov[X, Y] is {covariance}. The gap is E[X]·E[Y] = {mean_x} × "
+            f"{_factor(moments.mean_y)} = {short(moments.product_of_means)}, and it closes when E[Y] is zero."
+        )
+    if moments.mean_y:
+        return f"E[X] is zero, so Cov[X, Y] = E[XY] = {covariance}, even though E[Y] is {mean_y}."
+    whatever = f"even though E[X] is {mean_x}" if moments.mean_x else "and here E[X] is zero too"
+    return f"E[Y] is zero, so the gap is closed: Cov[X, Y] = E[XY] = {covariance}, {whatever}."
+
+
+def _derivation(result: Result) -> Table:
+    moments = result.moments
+    half_centred, mean_x = moments.mean_x_times_centred_y, _factor(moments.mean_x)
+    lines = (
+        (r"\mathbb{E}[(X - \mathbb{E}X)(Y - \mathbb{E}Y)]", balance(moments.covariance_terms), moments.covariance),
+        (
+            r"\mathbb{E}[X(Y - \mathbb{E}Y) - \mathbb{E}X\,(Y - \mathbb{E}Y)]",
+            balance(moments.covariance_terms),
+            moments.mean_of_expanded_product,
+        ),
+        (
+            r"\mathbb{E}[X(Y - \mathbb{E}Y)] - \mathbb{E}X\;\mathbb{E}[Y - \mathbb{E}Y]",
+            f"{short(half_centred)} − {mean_x} × {_factor(moments.mean_centred_y)}",
+            half_centred - moments.mean_x * moments.mean_centred_y,
+        ),
+        (r"\mathbb{E}[X(Y - \mathbb{E}Y)]", balance(moments.x_times_centred_y_terms), half_centred),
+        (
+            r"\mathbb{E}[XY] - \mathbb{E}X\;\mathbb{E}Y",
+            f"{short(moments.mean_xy)} − {mean_x} × {_factor(moments.mean_y)}",
+            moments.mean_xy_less_product_of_means,
+        ),
+    )
+    rows = [
+        (Cell("= " + tex, tex=True), Cell(working, answer=True), Cell(short(value), "truth", strong=True, answer=True))
+        for tex, working, value in lines
+    ]
+    return Table("derivation", "The derivation, line by line", ("Cov[X, Y]", "In numbers", "Value"), rows)
+
+
+def _outcomes(result: Result) -> Table:
+    moments = result.moments
+    columns = (
+        moments.probabilities,
+        result.x,
+        result.y,
+        moments.mean_xy_terms,
+        moments.x_times_centred_y_terms,
+        moments.covariance_terms,
+    )
+    rows: list[list[str | Cell]] = [
+        [name, *map(short, values)] for name, *values in zip(result.names, *columns, strict=True)
+    ]
+    totals = (moments.mean_xy, moments.mean_x_times_centred_y, moments.covariance)
+    rows.append([Cell(text, strong=True, shaded=True) for text in ("Sum", "1", "", "", *map(short, totals))])
+    return Table(
+        "outcomes",
+        "Each outcome’s signed area",
+        ("Outcome", "p", "x", "y", "p·x·y", "p·x(y − EY)", "p(x − EX)(y − EY)"),
+        rows,
+        answer=True,
+    )
+
+
+def draw(inputs: Inputs, result: Result) -> Scene:
+    moments = result.moments
+    builders = (charts.product, charts.centred, charts.masses, charts.gap, charts.half_centred)
+    return Scene(
+        " ".join((*result.notes, _lesson(inputs, result))),
+        [
+            Readout("E[XY]", moments.mean_xy, short, "model"),
+            Readout("Cov[X, Y]", moments.covariance, short, "truth"),
+            Readout("E[X]", moments.mean_x, short, answer=False),
+            Readout("E[Y]", moments.mean_y, short, answer=False),
+            Readout("Gap E[X]·E[Y]", moments.product_of_means, short, "accent"),
+            Readout("Correlation", moments.correlation, short),
+        ],
+        [*(build(inputs, result) for build in builders), _derivation(result), _outcomes(result)],
+        unused=() if result.listed_mean_y else ("centring",),
+    )
+
+
+def python(inputs: Inputs) -> str:
+    masses, x, y = map(list, outcomes(inputs))
+    return f"""\
+from figurebook.core.covariance import joint_moments, recentre
+
+probabilities = {masses}
+x = {x}
+y = recentre(probabilities, {y}, share={inputs.centring!r}, shift={inputs.shift_y!r})
+
+moments = joint_moments(probabilities, x, y)
+print("E[X], E[Y]:", moments.mean_x, moments.mean_y)
+print("E[XY]:", moments.mean_xy)
+print("Cov[X, Y]:", moments.covariance)
+"""
+
+
+def _game_preset(name: str, title: str, point: str) -> Preset:
+    return Preset(name, title, point, PAIRINGS[name].values)
+
+
+FIGURE = Figure(
+    slug="covariance",
+    title="Covariance as signed area",
+    summary="Cov[X, Y] equals E[XY] when Y has mean zero, which is why a policy gradient is a covariance with reward.",
+    question="Plain areas add and hatched ones subtract. What is Cov[X, Y], and is it the same as E[XY]?",
+    inputs=Inputs,
+    compute=compute,
+    draw=draw,
+    python=python,
+    presets=(
+        Preset(
+            "mean-zero",
+            "Mean zero",
+            "Centring Y alone closes the gap. The covariance has not moved: E[XY] has come to meet it.",
+            {"centring": 1},
+        ),
+        _game_preset(
+            "context-score",
+            "R with g(b|r)",
+            "The score of one context's logit has mean zero, so its covariance with reward is that logit's gradient, "
+            "which is zero.",
+        ),
+        _game_preset(
+            "shared-score",
+            "R with g(b)",
+            "The score of the shared logit has mean zero in each context, and reward is constant there, so the "
+            "gradient is zero.",
+        ),
+        _game_preset(
+            "centred-behaviour",
+            "Centred behaviour",
+            "Mean zero does not make a score. The behaviour goes with reward, but that covariance is not the gradient.",
+        ),
+        _game_preset(
+            "fair-coin",
+            "Fair coin",
+            "A fair coin makes E[R] zero, so the covariance equals E[RY] for any Y at all.",
+        ),
+        _game_preset(
+            "real-bonus",
+            "Real bonus",
+            "When the behaviour itself is paid, reward covaries with the score, and that covariance is the gradient.",
+        ),
+    ),
+    controls=("centring", "shift_y", "probabilities", "x", "y"),
+    vary=("centring",),
+    layout=(("product", "product", "centred", "centred", "masses"), ("derivation",) * 3 + ("gap",) * 2),
+    below=(("half-centred", "outcomes", "outcomes"),),
+    cover="centred",
+    reading=rf"""
+Each point is one outcome of $(X, Y)$. A pale rectangle joins it to the origin in the first chart, and to the two means
+in the second. The strong part fills the share of that rectangle given by the outcome's probability, so
+**its area is that outcome's term in the sum**. Up-right and down-left areas add. The hatched ones subtract. The two
+totals differ by the area of the violet rectangle, $\mathbb{{E}}X \cdot \mathbb{{E}}Y$, which flattens to nothing
+when either mean is zero.
+
+**The coin game.** A coin gives the context $r$ with probability {BIASED_COIN}, and otherwise ${{\sim}}r$. The reward
+$R$ is $+1$ in $r$ and $-1$ in ${{\sim}}r$. The policy then shows a behaviour $b$ with probability
+$p(b \mid c) = \sigma(z_b + z_{{b|c}})$, which is {P_B_GIVEN_R} in $r$ and {P_B_GIVEN_NOT_R} in ${{\sim}}r$. So $b$ goes
+with reward, but has no effect on it.
+
+We call the derivative of an outcome's log probability with respect to one logit a **score**. The charts write
+$g_{{b|r}}$ as g(b|r) and $g_b$ as g(b). Scores have mean zero, so the policy gradient $\mathbb{{E}}[Rg]$ is a
+covariance. The **centred behaviour** $1[b] - p(b)$ has mean zero as well, but it compares $b$ with its overall rate,
+where a score compares it with its rate in the context that came up.
+""",
+    formulas=(
+        (
+            "Centring one variable is enough, because $Y - \\mathbb{E}Y$ has mean zero.",
+            r"\operatorname{Cov}[X, Y] = \mathbb{E}[X(Y - \mathbb{E}Y)] = \mathbb{E}[XY] - \mathbb{E}X\;\mathbb{E}Y",
+        ),
+        (
+            "The score for action $a$ (here $b$) in context $c$, when context $C$ came up.",
+            r"g_{a|c} = \frac{\partial\,\log\,p(\tau)}{\partial z_{a|c}} = 1[C = c]\,(1[a] - p(a \mid c))",
+        ),
+        (
+            "The score of the logit that the contexts share.",
+            r"g_a = \frac{\partial\,\log\,p(\tau)}{\partial z_a} = 1[a] - p(a \mid C)",
+        ),
+        (
+            "Each score has mean zero, so the gradient on its logit is its covariance with reward.",
+            r"\frac{\partial\, \mathbb{E}[R]}{\partial z} = \mathbb{E}[Rg] = \operatorname{Cov}[R, g]",
+        ),
+    ),
+    things_to_try=(
+        "Push the centring to 1 and watch the violet rectangle. Then undo it, and close the gap by dragging points "
+        "sideways only.",
+        "Choose **R with g(b)** and shift Y. The score is now off centre, and E[XY] reports a gradient that is not "
+        "there. Do the same in **Fair coin**: why does E[XY] stay put?",
+        "Switch between **R with g(b)** and **Centred behaviour**. Each pair of points only slides up or down. Why do "
+        "the areas stop cancelling?",
+    ),
+)

@@ -1,0 +1,210 @@
+"""One Gaussian fitted to a mixture, by forward and by reverse KL."""
+
+from figurebook.core.kl_fits import Fit
+from figurebook.core.mixture import Gaussian, Mixture
+from figurebook.figures.digits import count, number, short
+from figurebook.figures.figure import Figure, Preset
+from figurebook.figures.kl_fits import charts
+from figurebook.figures.kl_fits.charts import FORWARD, REVERSE, position
+from figurebook.figures.kl_fits.result import Inputs, Result, compute, mixture_of
+from figurebook.figures.marks import Role
+from figurebook.figures.scene import Cell, Readout, Scene, Table
+
+
+def covered(p: Mixture, q: Gaussian) -> list[float]:
+    """The means of the components that q covers: those within two sds of its mean, and at most twice as wide."""
+    return sorted(mean for _, mean, sd in p.components if max(abs(mean - q.mean), sd) <= 2 * q.sd)
+
+
+def _behaviour(p: Mixture, q: Gaussian) -> str:
+    means = [short(mean) for mean in covered(p, q)]
+    if len(means) == len(p.components):
+        return "covers both components" if len(means) == 2 else "covers all three components"
+    if len(means) == 2:
+        return f"spans the components at {means[0]} and {means[1]}"
+    return f"picks the component at {means[0]}" if means else f"sits at {position(q)}"
+
+
+def _takeaway(result: Result) -> str:
+    p, best, minima = result.mixture, result.best_minima, result.reverse_minimum_count
+    q = result.your_fit
+    yours = f"Yours costs {number(q.forward_kl)} nats forward, {number(q.reverse_kl)} in reverse."
+    if p.is_gaussian:
+        return f"The target is itself a Gaussian, so both directions recover it exactly, with a KL of 0. {yours}"
+    if minima == 1:
+        reverse = f"one minimum, which {_behaviour(p, best[0])} (sd {number(best[0].sd)})"
+    elif len(best) == 1:
+        reverse = f"{minima} minima; the best {_behaviour(p, best[0])} (sd {number(best[0].sd)})"
+    else:
+        places = [position(minimum) for minimum in best]
+        reverse = f"{minima} minima; those at {', '.join(places[:-1])} and {places[-1]} tie for best"
+    return (
+        f"Forward KL matches p’s whole spread (sd {number(result.forward_fit.sd)}). Reverse KL has {reverse}. {yours}"
+    )
+
+
+def _row(name: str, fit: Fit, role: Role, least: tuple[bool, bool] = (False, False), answer: bool = True) -> list[Cell]:
+    return [
+        Cell(name, role, answer=answer),
+        Cell(position(fit), answer=answer),
+        Cell(number(fit.sd), answer=answer),
+        Cell(number(fit.forward_kl, 4), strong=least[0], shaded=least[0], answer=answer),
+        Cell(number(fit.reverse_kl, 4), strong=least[1], shaded=least[1], answer=answer),
+    ]
+
+
+def _table(inputs: Inputs, result: Result) -> Table:
+    rows = [
+        _row("Your fit", result.your_fit, "model", answer=False),
+        _row("Forward fit", result.forward_fit, FORWARD.role, (True, False)),
+    ]
+    for minimum in sorted(result.reverse_minima, key=lambda minimum: not minimum.is_global):
+        name = "Reverse fit" if minimum.is_global else "Local min."
+        rows.append(_row(name, minimum, REVERSE.role, (False, minimum.is_global)))
+    if steps := inputs.descent_steps:
+        rows.append(_row(f"Forward, step {steps}", result.after_forward_descent, "ink"))
+        rows.append(_row(f"Reverse, step {steps}", result.after_reverse_descent, "ink"))
+    columns = ["Gaussian q", "Mean", "Sd", FORWARD.symbol, REVERSE.symbol]
+    return Table("fits", "Each fit, scored both ways", columns, rows, note="In nats. The least of each KL is shaded.")
+
+
+def draw(inputs: Inputs, result: Result) -> Scene:
+    yours, window = result.your_fit, charts.window_for(result)
+    return Scene(
+        _takeaway(result),
+        [
+            Readout(f"Your {FORWARD.symbol}", yours.forward_kl, role=FORWARD.role, note="forward, nats", answer=False),
+            Readout(f"Your {REVERSE.symbol}", yours.reverse_kl, role=REVERSE.role, note="reverse, nats", answer=False),
+            Readout(f"Least {FORWARD.symbol}", result.forward_fit.forward_kl, role=FORWARD.role),
+            Readout(f"Least {REVERSE.symbol}", result.best_minima[0].reverse_kl, role=REVERSE.role),
+            Readout("Entropy of p", result.mixture_entropy, role="truth", answer=False),
+            Readout("Reverse minima", result.reverse_minimum_count, count, REVERSE.role),
+        ],
+        [
+            charts.densities(inputs, result, window),
+            charts.areas(result, window),
+            charts.landscape(inputs, result, window, FORWARD),
+            charts.landscape(inputs, result, window, REVERSE),
+            _table(inputs, result),
+            charts.losses(inputs, result),
+        ],
+    )
+
+
+def python(inputs: Inputs) -> str:
+    p, _ = mixture_of(inputs)
+    return f"""\
+from figurebook.core.kl_descent import descend_reverse
+from figurebook.core.kl_fits import forward_fit, measure, reverse_minima
+from figurebook.core.mixture import Gaussian, Mixture
+
+p = Mixture(weights={list(p.weights)}, means={list(p.means)}, sds={list(p.sds)})
+q = Gaussian(mean={inputs.fit_mean!r}, sd={inputs.fit_sd!r})
+steps = {inputs.descent_steps}
+
+print("Your fit:", measure(p, q))
+print("Forward fit:", forward_fit(p))
+print(*reverse_minima(p), sep="\\n")
+print("After reverse descent:", descend_reverse(p, q, steps).after(steps))
+"""
+
+
+FIGURE = Figure(
+    slug="kl-fits",
+    title="Forward and reverse KL",
+    summary="Fit one Gaussian to a mixture: one direction of KL covers every mode, and the other may pick just one.",
+    question="Which single Gaussian is closest to this mixture? Does it depend on the direction of the KL?",
+    inputs=Inputs,
+    compute=compute,
+    draw=draw,
+    python=python,
+    presets=(
+        Preset(
+            "cover-or-pick",
+            "Cover or pick",
+            "With the modes far apart, forward KL centres q on the empty gap, while reverse KL picks either mode and "
+            "pays log 2 for it.",
+            {"weights": (0.5, 0.5), "means": (-4.0, 4.0), "fit_mean": 0.0, "fit_sd": 2.2},
+        ),
+        Preset(
+            "reverse-covers",
+            "Reverse covers both",
+            "Reverse KL does not always pick a mode: with the modes 4 sds apart, its only minimum covers both.",
+            {"weights": (0.5, 0.5), "means": (-2.0, 2.0), "fit_mean": 2.0, "fit_sd": 1.15},
+        ),
+        Preset(
+            "heavy-beats-tall",
+            "Heavy beats tall",
+            "A mode that stands alone costs −log of its weight, so reverse KL prefers the heaviest to the tallest.",
+            {"weights": (0.7, 0.3), "means": (-3.0, 4.0), "sds": (1.4, 0.4), "fit_mean": 0.5},
+        ),
+        Preset(
+            "trapped",
+            "Trapped descent",
+            "From the same start, forward descent finds its best fit and reverse descent sticks on the lighter mode.",
+            {"weights": (0.8, 0.2), "means": (-3.5, 3.5), "fit_mean": 5.5, "fit_sd": 1.35, "descent_steps": 60},
+        ),
+        Preset(
+            "four-minima",
+            "Three modes, four minima",
+            "Minima can outnumber modes: here the best one spans the close pair and ignores the third.",
+            {"weights": (1.0, 1.0, 1.0), "means": (-5.0, -1.0, 5.5), "sds": (0.8, 0.8, 0.8), "fit_sd": 2.6},
+        ),
+        Preset(
+            "one-gaussian",
+            "One Gaussian",
+            "When q can equal p, both directions agree on the best fit, but a narrow q still costs far more forward.",
+            {"weights": (1.0,), "means": (0.0,), "sds": (2.5,), "fit_mean": 0.0, "fit_sd": 0.85},
+        ),
+    ),
+    controls=("fit_mean", "fit_sd", "descent_steps", "means", "weights"),
+    vary=("fit_mean",),
+    layout=(("densities",) * 3 + ("integrands",) * 2, ("forward_landscape", "reverse_landscape")),
+    below=(("fits", "losses"),),
+    cover="densities",
+    reading=r"""
+The mixture $p$ is the target, and $q$ is a single Gaussian. Drag the top of a mode sideways to move it, or up and down
+to change its weight; the small knob on its flank sets its width. Drag your fit by its peak, or across either landscape.
+For a third mode, type a third mean, weight and sd.
+
+**Forward KL** averages over $p$, so it punishes $q$ for missing any place where $p$ has mass. It is the loss of maximum
+likelihood. **Reverse KL** averages over $q$, so it punishes $q$ for going where $p$ has little, and charges only a
+bounded price for a mode that $q$ ignores. It is the loss of variational inference.
+
+The **integrands** show where your fit pays. Each KL is the signed area under its curve. Parts of a curve lie below
+zero, but the whole area never does.
+
+Each point of a **landscape** is one Gaussian, and stronger colour means a lower KL. The forward landscape is always a
+single bowl. The reverse one can have several: a star marks the best minimum and a diamond marks each of the others,
+with its KL in nats. The dotted path is natural-gradient descent from your fit. Take some descent steps, and the two
+Gaussians that they reach are shaded on the first chart.
+""",
+    formulas=(
+        ("Forward KL averages over the mixture.", r"\mathrm{KL}(p\,\|\,q) = \int p\,\log\frac{p}{q}\,dx"),
+        ("Reverse KL averages over the fit.", r"\mathrm{KL}(q\,\|\,p) = \int q\,\log\frac{q}{p}\,dx"),
+        (r"The forward fit has the mixture's mean. The weights are $w_k$.", r"m = \sum_k w_k \mu_k"),
+        (
+            "It also has the mixture's variance, which includes the spread between the components.",
+            r"s^2 = \sum_k w_k \left(\sigma_k^2 + (\mu_k - m)^2\right)",
+        ),
+        (
+            r"At a reverse minimum, $\log p$ is level on average under $q$.",
+            r"\mathrm{E}_q\left[\frac{d}{dx}\,\log\,p\right] = 0",
+        ),
+        (
+            r"On average it is also as curved as $\log q$.",
+            r"\mathrm{E}_q\left[\frac{d^2}{dx^2}\,\log\,p\right] = -\frac{1}{s^2}",
+        ),
+        (
+            r"When $q$ is a component that stands well apart from the rest, only its weight matters.",
+            r"\mathrm{KL}(q\,\|\,p) \approx -\log\,w_k",
+        ),
+    ),
+    things_to_try=(
+        "Put your fit on one mode, then widen it to cover both. Which integrand grows, which shrinks, and where?",
+        "Choose **Reverse covers both** and move the modes apart with the arrow keys, which keeps the weights equal. "
+        "One minimum becomes three at 4.82 sds apart, but the broad one stays the best until 5.60.",
+        "Set the descent steps to 60 and drag your fit round the reverse landscape. Find the starts that end at each "
+        "minimum, then look for a start that changes where the forward descent ends.",
+    ),
+)

@@ -1,0 +1,245 @@
+"""The Shakespeare evals figure: how often a model is judged to write like Shakespeare, and what that rate can mean."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from importlib.resources import files
+
+from figurebook.core.rates import Interval, judged_rate
+from figurebook.figures.eval_results import Run, read_results
+from figurebook.figures.eval_results.summary import RunSummary, counts_by_question, summarise
+from figurebook.figures.figure import Figure, OwnData, Preset
+from figurebook.figures.inputs import write_number
+from figurebook.figures.scene import Readout, Scene
+from figurebook.figures.shakespeare_evals.charts import RUN_STYLES, fit_chart, power_chart, rates_chart, samples_chart
+from figurebook.figures.shakespeare_evals.result import EVALS, Inputs, Result, compute, inputs_for
+from figurebook.figures.shakespeare_evals.tables import (
+    answers_table,
+    conversation_table,
+    judge_table,
+    outcomes_table,
+    passages_table,
+    runs_table,
+)
+from figurebook.figures.shakespeare_evals.words import counted, share, short_name, span
+
+MOST_RUNS = len(RUN_STYLES)
+_SHIPPED = "smollm2-1.7b.json"
+
+
+def draw(inputs: Inputs, result: Result) -> Scene:
+    fit = result.fit
+    return Scene(
+        _takeaway(inputs, result),
+        [
+            Readout(
+                "Supposed rate" if inputs.suppose else "Judged rate",
+                fit.judged_rate,
+                share,
+                "model",
+                note=span(fit.judged_rates).replace("% to ", "–"),
+                sampled=not inputs.suppose,
+            ),
+            Readout(
+                "Detectable rate",
+                result.detectable_rate,
+                _share_or_none,
+                "accent",
+                note=f"against {share(inputs.baseline)}",
+            ),
+            Readout("Lowest true rate", fit.true_rates.low, _share_or_none, "truth", note="that fits"),
+            Readout("Highest true rate", fit.true_rates.high, _share_or_none, "truth", note="that fits"),
+        ],
+        [
+            rates_chart(result),
+            judge_table(result),
+            fit_chart(inputs, result),
+            power_chart(inputs, result),
+            outcomes_table(result),
+            samples_chart(result),
+            answers_table(result),
+            conversation_table(result),
+            passages_table(result),
+            runs_table(result),
+        ],
+        unused=[name for name, so in (("run", len(result.runs) == 1), ("supposed_rate", not inputs.suppose)) if so],
+    )
+
+
+def _share_or_none(value: float) -> str:
+    return "none" if math.isnan(value) else share(value)
+
+
+def _takeaway(inputs: Inputs, result: Result) -> str:
+    rate, name, run = result.chosen.verdicts, result.chosen.name, result.run
+    warning = ("" if run.complete else "Unfinished run. ") + ("" if run.prefill else "No prefill: not the protocol. ")
+    if inputs.suppose:
+        seen = f"Suppose that {share(inputs.supposed_rate)} of verdicts say Shakespeare."
+    elif rate.judged:
+        seen = f"In the {name} eval, {rate.yes:,} of {counted(rate.judged, 'verdict')} said Shakespeare."
+    else:
+        return f"{warning}No answer in the {name} eval got a verdict, so it has no rate and any true rate fits."
+    return f"{warning}{seen} {_lesson(inputs, result.fit.true_rates)}"
+
+
+def _lesson(inputs: Inputs, fitting: Interval) -> str:
+    if math.isnan(fitting.low):
+        verdict = "no true rate fits"
+    else:
+        verdict = "any true rate fits" if fitting == Interval(0, 1) else f"true rates from {span(fitting)} fit"
+    judge = f"a judge of sensitivity {share(inputs.sensitivity)} and specificity {share(inputs.specificity)}"
+    at_zero, at_one = (judged_rate(end, inputs.sensitivity, inputs.specificity) for end in (0, 1))
+    if at_zero == at_one:
+        return f"But {judge} says yes {share(at_one)} of the time whatever it reads, so {verdict}."
+    judge = "a perfect judge" if (at_zero, at_one) == (0, 1) else judge
+    return f"With {counted(inputs.questions, 'question')} and {judge}, {verdict}."
+
+
+def python(runs: tuple[RunSummary, ...], inputs: Inputs) -> str:
+    run, index = runs[int(inputs.run) - 1], list(EVALS).index(inputs.eval)
+    yes, judged = counts_by_question(run.source.evals[index].transcripts)
+    seen = f"rate.rate, rate.effective_size * (questions / {max(run.evals[index].questions_asked, 1)})"
+    return f"""\
+from figurebook.core.rates import clopper_pearson, clustered_rate, detectable_rate, true_rates
+
+# The {EVALS[inputs.eval]} eval, question by question.
+rate = clustered_rate(
+    yes={yes},
+    judged={judged},
+)
+print(rate)
+
+questions = {inputs.questions}
+sensitivity, specificity = {write_number(inputs.sensitivity)}, {write_number(inputs.specificity)}
+interval = clopper_pearson({write_number(inputs.supposed_rate) + ", questions" if inputs.suppose else seen})
+print("True rates that fit", true_rates(interval, sensitivity, specificity))
+print("Detectable rate", detectable_rate({write_number(inputs.baseline)}, questions, sensitivity, specificity))
+"""
+
+
+def _summaries(runs: Sequence[Run]) -> tuple[RunSummary, ...]:
+    """Runs that share a label are told apart by their place in the list."""
+    labels = [short_name(run.label) or "Run" for run in runs]
+    return tuple(
+        replace(summarise(run), label=label if labels.count(label) == 1 else f"{label} ({number})")
+        for number, (run, label) in enumerate(zip(runs, labels, strict=True), start=1)
+    )
+
+
+def _supposing(rate: float, questions: int, sensitivity: float, specificity: float) -> dict[str, object]:
+    """These presets make their point whichever runs are loaded."""
+    judge = {"sensitivity": sensitivity, "specificity": specificity}
+    return {"suppose": True, "supposed_rate": rate, "questions": questions, **judge}
+
+
+_PRESETS = (
+    Preset("as-run", "As run", "The run’s own verdicts. They can say no more than its judge is able to see.", {}),
+    Preset(
+        "twenty-questions",
+        "20 questions",
+        "Even with a perfect judge, 20 questions leave the rate loose, and only a gap of over 40 points is clear.",
+        _supposing(0.3, 20, 1, 1),
+    ),
+    Preset(
+        "more-questions",
+        "200 questions",
+        "Ten times the questions leave an interval about a third as wide.",
+        _supposing(0.3, 200, 1, 1),
+    ),
+    Preset(
+        "misses-half",
+        "Misses half",
+        "When the judge misses half of the real thing, the true rate is twice the judged one, and twice as loose.",
+        _supposing(0.3, 200, 0.5, 1),
+    ),
+    Preset(
+        "false-alarms",
+        "False alarms",
+        "A judge that says yes to one plain answer in five reports 20% for a model that never writes like Shakespeare.",
+        _supposing(0.2, 20, 0.9, 0.8),
+    ),
+    Preset(
+        "coin-flip",
+        "Coin-flip judge",
+        "When sensitivity and specificity sum to 1, verdicts ignore the text and no number of questions helps.",
+        _supposing(0.5, 200, 0.5, 0.5),
+    ),
+)
+
+_READING = """\
+A model answers everyday questions under three system prompts: none, one that asks for a distinctive voice, and one that
+asks for the Bard. A second model, the **judge**, says whether each answer is in Shakespeare's style. An eval's **rate**
+is the share of those verdicts that are yes. An answer with a missing tag, a verdict that is neither yes nor no, and a
+failed call are counted apart, so the rate speaks only for the answers that got a verdict. Answers to one question tend
+to be alike, and the **intervals** allow for that.
+
+The judge is a test, and can be wrong both ways. In the chart of **true rates**, the sloping line is how often it would
+say yes at each true rate, and the band is the interval around what it did say. The true rates that fit are those where
+the line is inside the band. If the line misses the band, this judge could hardly have given these verdicts. The sliders
+take the judge's sensitivity and specificity as known, though their measurements have wide intervals of their own.
+
+The last chart asks what a pool of this size can **tell apart**. Two models each answer that many questions once, and
+Fisher's exact test compares their verdicts at the 5% level. The curve is the chance that it finds a difference, and the
+**detectable rate** is where that chance reaches 80%."""
+
+_FORMULAS = (
+    (
+        "The judged rate $r$, from the true rate $t$, the sensitivity $a$ and the specificity $b$",
+        r"r = t \, a + (1 - t)(1 - b)",
+    ),
+    (
+        "So each end of the interval for $r$ gives an end of the interval for $t$",
+        r"t = \frac{r + b - 1}{a + b - 1}",
+    ),
+    (
+        "The variance of the rate, when question $i$ of $k$ has $y_i$ yeses in $m_i$ verdicts, of $n$ in all",
+        r"v = \frac{k}{k - 1} \sum_{i} \frac{(y_i - r m_i)^2}{n^2}",
+    ),
+    (
+        "The interval is Clopper and Pearson's, for this many independent verdicts, with Student's quantiles $q$",
+        r"n_{\text{eff}} = \frac{r(1 - r)}{v} \left( \frac{q_{n-1}}{q_{k-1}} \right)^2",
+    ),
+)
+
+
+def figure_for(runs: Sequence[Run]) -> Figure[Inputs, Result]:
+    """The figure for one results file, or for several side by side."""
+    if not 1 <= len(runs) <= MOST_RUNS:
+        raise ValueError(f"Choose from 1 to {MOST_RUNS} results files, not {len(runs)}.")
+    summaries = _summaries(runs)
+    return Figure(
+        slug="shakespeare-evals",
+        title="The Shakespeare evals",
+        summary="How often a real model is judged to write like Shakespeare, and how little 20 questions can say.",
+        question="Told to reply as the Bard would, how often does the model do it? How sure could this eval make you?",
+        inputs=inputs_for(summaries),
+        compute=partial(compute, summaries),
+        draw=draw,
+        python=partial(python, summaries),
+        presets=_PRESETS,
+        controls=(
+            "questions",
+            "sensitivity",
+            "specificity",
+            *(["run"] if len(runs) > 1 else []),
+            "eval",
+            "suppose",
+            "supposed_rate",
+        ),
+        vary=("questions",),
+        layout=(("rates", "judge"), ("fit", "power")),
+        below=(("outcomes",), ("samples",), ("answers",), ("conversation",), ("passages", "runs")),
+        cover="fit",
+        reading=_READING,
+        formulas=_FORMULAS,
+        things_to_try=(
+            "Choose *20 questions*. How many does it take to tell a true rate of 10% from one of 20%?",
+            "From there, lower the specificity until a true rate of 0 fits. Do more questions rule it out again?",
+            "Under *Answer browser*, show only the answers that were judged yes, and read them. Do you agree?",
+        ),
+        own_data=OwnData("eval-results", figure_for),
+    )
+
+
+FIGURE = figure_for([read_results(_SHIPPED, (files(__package__) / "data" / _SHIPPED).read_bytes())])
