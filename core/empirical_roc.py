@@ -55,6 +55,18 @@ class EmpiricalRoc:
     def precision(self) -> Floats:
         return _share(self.true_positives, self.true_positives + self.false_positives)
 
+    def reached(self, thresholds: ArrayLike) -> Integers:
+        """How many of the distinct scores are at least each threshold, found by binary search."""
+        return np.asarray(len(self.thresholds) - np.searchsorted(self.thresholds[::-1], np.asarray(thresholds)))
+
+    def counts(self, reached: Integers) -> tuple[Integers, Integers]:
+        """The positives and negatives among the `reached` highest distinct scores. Reaching 0 is the origin."""
+        return self.true_positives[reached - 1] * (reached > 0), self.false_positives[reached - 1] * (reached > 0)
+
+    def rates(self, reached: Integers) -> "Rates":
+        hits, alarms = self.counts(reached)
+        return Rates(_share(hits, self.positives), _share(alarms, self.negatives), _share(hits, hits + alarms))
+
     @cached_property
     def _recall_steps(self) -> tuple[Floats, Floats]:
         """Wherever recall rises: the positives gained, and fpr/tpr."""
@@ -62,6 +74,22 @@ class EmpiricalRoc:
         at = np.flatnonzero(gained)
         ratio = _share(self.false_positives[at] * self.positives, self.true_positives[at] * self.negatives)
         return gained[at].astype(np.float64), ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Rates:
+    tpr: Floats
+    fpr: Floats
+    precision: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Floats
+    positives: Floats
+    negatives: Floats
+    """Shares of each class. The end bins also hold whatever lies beyond them."""
+    beyond: int
 
 
 @dataclass(frozen=True)
@@ -117,7 +145,7 @@ def empirical_roc(outcomes: ArrayLike, scores: ArrayLike) -> EmpiricalRoc:
 
 
 def operating_point(roc: EmpiricalRoc, threshold: float) -> OperatingPoint:
-    """The confusion matrix at any threshold, found by binary search.
+    """The confusion matrix at any threshold.
 
     >>> point = operating_point(empirical_roc([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1]), 0.5)
     >>> point.true_positives, point.false_positives, point.tpr
@@ -125,9 +153,7 @@ def operating_point(roc: EmpiricalRoc, threshold: float) -> OperatingPoint:
     """
     if math.isnan(threshold):
         raise ValueError("threshold must be a number, not nan")
-    reached = len(roc.thresholds) - int(np.searchsorted(roc.thresholds[::-1], threshold))
-    hits = int(roc.true_positives[reached - 1]) if reached else 0
-    alarms = int(roc.false_positives[reached - 1]) if reached else 0
+    hits, alarms = (count.item() for count in roc.counts(roc.reached(threshold)))
     return OperatingPoint(
         threshold=threshold,
         true_positives=hits,
@@ -138,6 +164,21 @@ def operating_point(roc: EmpiricalRoc, threshold: float) -> OperatingPoint:
         fpr=_quotient(alarms, roc.negatives),
         precision=_quotient(hits, hits + alarms),
     )
+
+
+def score_histogram(roc: EmpiricalRoc, edges: Floats) -> Histogram:
+    """Each class's share in each bin. A bin holds its lower edge, and the last one its upper edge too.
+
+    >>> score_histogram(empirical_roc([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1]), np.array([0, 0.6, 1])).negatives.tolist()
+    [0.5, 0.5]
+    """
+    hits, alarms = roc.counts(roc.reached(np.append(edges, np.nextafter(edges[-1], np.inf))))
+    beyond = roc.positives + roc.negatives - int(hits[0] + alarms[0]) + int(hits[-1] + alarms[-1])
+    positives, negatives = (
+        -np.diff([size, *counts[1:-2], 0]) / (size or 1)
+        for counts, size in ((hits, roc.positives), (alarms, roc.negatives))
+    )
+    return Histogram(edges, positives, negatives, beyond)
 
 
 def precision_at_prevalence(tpr: ArrayLike, fpr: ArrayLike, prevalence: float) -> Floats:

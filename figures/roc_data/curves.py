@@ -7,26 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from figurebook.core.arrays import Floats, Integers
-from figurebook.core.empirical_roc import EmpiricalRoc
+from figurebook.core.empirical_roc import EmpiricalRoc, Histogram, Rates, score_histogram
 
 _BINS = 40
 _FARTHEST = 1e300
-
-
-@dataclass(frozen=True, eq=False)
-class Rates:
-    tpr: Floats
-    fpr: Floats
-    precision: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Histogram:
-    edges: Floats
-    positives: Floats
-    negatives: Floats
-    """Shares of each class. The end bins also hold whatever lies beyond them."""
-    beyond: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,42 +103,21 @@ def thinned(roc: EmpiricalRoc, points: int) -> Integers:
     return np.unique(np.concatenate(kept))
 
 
-def _rates(roc: EmpiricalRoc, hits: Integers, alarms: Integers) -> Rates:
-    with np.errstate(invalid="ignore"):
-        return Rates(hits / roc.positives, alarms / roc.negatives, hits / (hits + alarms))
-
-
-def _counts(roc: EmpiricalRoc, reached: Integers) -> tuple[Integers, Integers]:
-    """The positives and negatives among the `reached` highest distinct scores."""
-    return roc.true_positives[reached - 1] * (reached > 0), roc.false_positives[reached - 1] * (reached > 0)
-
-
-def _counts_at(roc: EmpiricalRoc, thresholds: Floats) -> tuple[Integers, Integers]:
-    return _counts(roc, len(roc.thresholds) - np.searchsorted(roc.thresholds[::-1], thresholds))
-
-
 def _histogram(roc: EmpiricalRoc) -> Histogram:
     low, high = score_range(roc)
     bins = _BINS if roc.positives + roc.negatives > 2000 else _BINS // 2
     step = _round_step((high - low) / (1.3 * bins))
     # A bin starts at its lowest score, so the top score needs one of its own unless it is a probability of 1.
-    edges = _multiples(low, high if (low, high) == (0, 1) else high + step / 100, step)
-    hits, alarms = _counts_at(roc, np.append(edges, np.nextafter(edges[-1], np.inf)))
-    beyond = roc.positives + roc.negatives - int(hits[0] + alarms[0]) + int(hits[-1] + alarms[-1])
-    positives, negatives = (
-        -np.diff([size, *counts[1:-2], 0]) / max(size, 1)
-        for counts, size in ((hits, roc.positives), (alarms, roc.negatives))
-    )
-    return Histogram(edges, positives, negatives, beyond)
+    return score_histogram(roc, _multiples(low, high if (low, high) == (0, 1) else high + step / 100, step))
 
 
 def prepare_drawing(roc: EmpiricalRoc, stops: Sequence[float], points: int) -> Drawing:
     kept = thinned(roc, points)
     return Drawing(
-        roc=_rates(roc, *_counts(roc, np.append(0, kept + 1))),
-        steps=_rates(roc, *_counts(roc, kept + 1)),
-        recall_before=_rates(roc, *_counts(roc, kept)).tpr,
-        at_stops=_rates(roc, *_counts_at(roc, np.array(stops))),
+        roc=roc.rates(np.append(0, kept + 1)),
+        steps=roc.rates(kept + 1),
+        recall_before=roc.rates(kept).tpr,
+        at_stops=roc.rates(roc.reached(stops)),
         histogram=_histogram(roc),
     )
 
