@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from figurebook.app.state.own_data import Loaded
-    from figurebook.figures.figure import AnyFigure
+    from figurebook.figures.figure import AnyFigure, FileKind
 
 PORT = 5006
 MOST_SESSIONS = 500
@@ -52,7 +52,7 @@ def _choice(arguments: argparse.Namespace) -> dict[str, object]:
     return {name: getattr(arguments, name) for name in ("sheet", "label", "scores", "positive", "logits")}
 
 
-def _read_data(kind: str, paths: Sequence[Path], arguments: argparse.Namespace) -> "Loaded":
+def _read_data(kind: "FileKind", paths: Sequence[Path], arguments: argparse.Namespace) -> "Loaded":
     from figurebook.app.state.own_data import read_paths
 
     loaded = read_paths(kind, paths, **_choice(arguments))
@@ -61,6 +61,7 @@ def _read_data(kind: str, paths: Sequence[Path], arguments: argparse.Namespace) 
 
 
 def _figure(arguments: argparse.Namespace) -> "tuple[AnyFigure, Loaded | None]":
+    from figurebook.app.state.own_data import kind_of
     from figurebook.figures import load
 
     figure = load(arguments.slug)
@@ -68,9 +69,9 @@ def _figure(arguments: argparse.Namespace) -> "tuple[AnyFigure, Loaded | None]":
         if any(_choice(arguments).values()):
             raise ValueError("--label, --score, --positive, --sheet and --logits need --data FILE.")
         return figure, None
-    if not figure.own_data:
+    if not (kind := kind_of(figure)):
         raise ValueError(f"{figure.slug} takes no --data.")
-    loaded = _read_data(figure.own_data.kind, arguments.data, arguments)
+    loaded = _read_data(kind, arguments.data, arguments)
     return loaded.shown_by(figure), loaded
 
 
@@ -104,9 +105,10 @@ def _compute(arguments: argparse.Namespace) -> None:
 
 def _report(arguments: argparse.Namespace) -> None:
     from figurebook.app.pages.report import report_page
+    from figurebook.app.state.own_data import predictions_kind
 
     _check_output(arguments.output, [arguments.file], ["html"])
-    loaded = _read_data("predictions", [arguments.file], arguments)
+    loaded = _read_data(predictions_kind(), [arguments.file], arguments)
     _write(arguments.output, report_page(loaded, _settings(arguments.settings)).encode(errors="replace"))
 
 

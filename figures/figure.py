@@ -33,13 +33,36 @@ class Preset:
     """The inputs that differ from their defaults."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class FileKind:
+    """A kind of file that a figure reads for itself. Figures that name the same kind share a visitor's files."""
+
+    name: str
+    """As in `/data/NAME`: lower-case letters and hyphens."""
+    noun: str
+    """What the files hold, as in "Your eval results"."""
+    hint: str
+    """Which file to choose. One line of Markdown."""
+    extensions: tuple[str, ...]
+    """Such as ".json", for the file chooser."""
+    read: Callable[[str, bytes], Any]
+    """From a file's name and bytes to its data. Raises `ValueError`, with a message that names the file."""
+    label: Callable[[Any], str] | None = None
+    """What to call one file's data, if not by the file's name."""
+    several: bool = False
+    """Each file joins those already loaded, and `figure_for` takes a tuple. Otherwise it replaces the last."""
+    most_bytes: int = 20_000_000
+
+
 @dataclass(frozen=True)
 class OwnData:
     """How a figure shows a visitor's files."""
 
-    kind: Literal["predictions", "eval-results"]
+    kind: Literal["predictions"] | FileKind
+    """Labels and scores, which figurebook reads into `Predictions`, or a kind of the figure's own."""
     figure_for: "Callable[[Any], AnyFigure]"
-    """Makes the figure for that data: the same slug, with its own inputs, panels and wording."""
+    """Makes the figure for that data: the same slug, with its own inputs, panels and wording. Raises `ValueError` if
+    the data does not suit it."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -15,7 +15,7 @@ from figurebook.app.render.svg import still_svg
 from figurebook.app.state.inputs import preset_texts
 from figurebook.app.state.own_data import Loaded
 from figurebook.app.state.view import View, panel_names, view_query
-from figurebook.figures.figure import AnyFigure, Rows
+from figurebook.figures.figure import AnyFigure, FileKind, Rows
 from figurebook.figures.inputs import declared
 from figurebook.figures.scene import Chart, Scene
 
@@ -35,8 +35,7 @@ class Stored:
 class DataOffer:
     """What a served page says about the visitor's own files."""
 
-    kind: str
-    most_bytes: int
+    kind: FileKind
     loaded: Loaded | None = None
     """Given when the page shows it."""
     held: bool = False

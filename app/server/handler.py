@@ -13,7 +13,7 @@ from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
 from figurebook.app.server.uploads import Uploads
 from figurebook.app.state.inputs import StateError, split_query
-from figurebook.app.state.own_data import Loaded
+from figurebook.app.state.own_data import Loaded, kind_of
 from figurebook.figures import load
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import InputError
@@ -86,7 +86,7 @@ class Handler(RequestHandler):
 
     def loaded(self, figure: AnyFigure) -> Loaded | None:
         """This visitor's data of the kind that a figure takes."""
-        entry = self.site.uploads.find(self.visitor, figure.own_data.kind) if figure.own_data else None
+        entry = self.site.uploads.find(self.visitor, kind.name) if (kind := kind_of(figure)) else None
         return entry.loaded if entry else None
 
     async def asked(self, slug: str) -> tuple[AnyFigure, dict[str, str]]:

@@ -10,12 +10,11 @@ from figurebook.app.pages.controls import Kind, stop_texts
 from figurebook.app.pages.figure import CHUNK, DataOffer, figure_page
 from figurebook.app.pages.gallery import gallery_page
 from figurebook.app.pages.templating import render
-from figurebook.app.predictions.limits import MAX_BYTES
 from figurebook.app.render.frames import frame_or_none, pack, read_frame, to_json
 from figurebook.app.server import work
 from figurebook.app.server.handler import BRIEFLY, HTML, JSON, Handler, Refused
 from figurebook.app.state.inputs import read_state
-from figurebook.app.state.own_data import figures_taking
+from figurebook.app.state.own_data import figures_taking, kind_of
 from figurebook.app.state.results import describe
 from figurebook.app.state.view import read_view
 from figurebook.figures.figure import AnyFigure
@@ -36,40 +35,44 @@ class PageHandler(Handler):
 
     async def page(self, slug: str, kind: Kind, notice: str = "") -> bytes:
         """The zipped page for this request's link."""
-        model, root = self.figure(slug), self.root
-        loaded, tags = self.loaded(model), assets.served(root)
         try:
             figure, texts = await self.asked(slug)
         except Refused as refusal:
-            if not (model.own_data and self.private):
+            if not self.private:
                 raise
-            offer = {"data_kind": model.own_data.kind, "most_upload": MAX_BYTES, "tag": loaded and loaded.tag}
-            page = render(
-                "needs-data.html",
-                title=model.title,
-                message=refusal.message,
-                slug=slug,
-                root=root,
-                assets=tags,
-                remember_theme=True,
-                **offer,
-            )
-            return work.zipped(page)
-        held = bool(loaded) and kind == "dashboard"
+            return work.zipped(self._needs_data_page(self.figure(slug), refusal.message))
+        data = self._data_offer(self.figure(slug), kind)
+        held = bool(data and data.held)
+        mode = {"data": "own"} if self.private else {"data": "none"} if held else {}
 
         def make() -> bytes:
-            view, data = read_view(figure, texts), None
-            if model.own_data:
-                kin = figures_taking(model.own_data.kind) if self.private else []
-                others = [other for other in kin if other is not model]
-                data = DataOffer(model.own_data.kind, MAX_BYTES, loaded if self.private else None, held, others)
-            mode = {"data": "own" if self.private else "none"} if self.private or held else {}
-            view = replace(
-                view, options={**view.options, **mode}, problems=(notice, *view.problems) if notice else view.problems
-            )
-            return work.zipped(figure_page(view, kind, root, tags, data=data))
+            view = read_view(figure, texts)
+            problems = (notice, *view.problems) if notice else view.problems
+            view = replace(view, options={**view.options, **mode}, problems=problems)
+            return work.zipped(figure_page(view, kind, self.root, assets.served(self.root), data=data))
 
         return await self.remembered(lambda: work.in_thread(make), f"{kind} {held} {bool(notice)}")
+
+    def _data_offer(self, figure: AnyFigure, kind: Kind) -> DataOffer | None:
+        if not (files := kind_of(figure)):
+            return None
+        loaded = self.loaded(figure)
+        if not self.private:
+            return DataOffer(files, held=bool(loaded) and kind == "dashboard")
+        return DataOffer(files, loaded, others=[other for other in figures_taking(files.name) if other is not figure])
+
+    def _needs_data_page(self, figure: AnyFigure, message: str) -> str:
+        """In place of a figure whose data has gone, or does not suit it."""
+        return render(
+            "needs-data.html",
+            title=figure.title,
+            figure=figure,
+            message=message,
+            data=self._data_offer(figure, "dashboard"),
+            root=self.root,
+            assets=assets.served(self.root),
+            remember_theme=True,
+        )
 
 
 class Missing(PageHandler):

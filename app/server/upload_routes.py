@@ -15,6 +15,7 @@ from figurebook.app.render.frames import to_json
 from figurebook.app.server.handler import GONE, HTML, JSON, VISITOR, Handler, Refused
 from figurebook.app.server.uploads import VisitorData
 from figurebook.app.state import own_data
+from figurebook.figures.figure import FileKind
 
 _NO_COOKIE = "This browser did not send figurebook's cookie, which keeps your data apart from others'. Allow cookies."
 
@@ -32,6 +33,14 @@ def _options(table: predictions.Table, chosen: dict[str, Any]) -> dict[str, obje
 
 
 class DataHandler(Handler):
+    @property
+    def kind(self) -> FileKind:
+        """The kind of file that the address names."""
+        for figure in own_data.figures_taking(self.path_args[0]):
+            if kind := own_data.kind_of(figure):
+                return kind
+        raise Refused(404, "No figure takes this kind of data.")
+
     def require_own_page(self) -> str:
         """The visitor's id, for a request from one of this server's own pages."""
         origin = self.request.headers.get("Origin")
@@ -76,16 +85,16 @@ class Data(DataHandler):
         if not self.visitor:
             path, secure = f"{self.settings['prefix']}/", self.request.headers.get("X-Forwarded-Proto") == "https"
             self.set_cookie(VISITOR, secrets.token_urlsafe(24), path=path, httponly=True, samesite="Lax", secure=secure)
-        entry = self.site.uploads.find(self.visitor, kind)
+        entry = self.site.uploads.find(self.visitor, self.kind.name)
         self.send_status(entry, example=EXAMPLE_CREDIT)
 
     def delete(self, kind: str) -> None:
-        self.site.uploads.remove(self.require_own_page(), kind)
+        self.site.uploads.remove(self.require_own_page(), self.kind.name)
         self.send_status(None)
 
     async def put(self, kind: str) -> None:
         """Change the choice of columns, of the file that waits if `pending` is given."""
-        entry = self.site.uploads.find(self.require_own_page(), kind)
+        entry = self.site.uploads.find(self.require_own_page(), self.kind.name)
         selection = entry and entry.loaded and entry.loaded.selection
         table = entry and (entry.pending if "pending" in self.texts() else selection and selection.table)
         if not entry or not table:
@@ -112,7 +121,9 @@ class Upload(DataHandler):
         if not (length.isascii() and length.isdigit()):
             raise Refused(411, "An upload must state its size.")
         try:
-            check_bytes(int(length))
+            if self.kind.name == own_data.PREDICTIONS:
+                check_bytes(int(length))
+            own_data.check_size(self.kind, self.texts().get("name", "The file")[:200], int(length))
             self.site.uploads.require_room(int(length))
         except ValueError as error:
             raise Refused(413, str(error)) from None
@@ -133,7 +144,7 @@ class Upload(DataHandler):
         super().on_connection_close()
 
     async def post(self, kind: str) -> None:
-        await self.refusing(self._predictions if kind == "predictions" else self._eval_results)
+        await self.refusing(self._predictions if self.kind.name == own_data.PREDICTIONS else self._own_kind)
 
     def _file(self) -> tuple[str, bytes]:
         content, self._chunks = b"".join(self._chunks), []
@@ -154,14 +165,13 @@ class Upload(DataHandler):
             entry.progress = None
         await self.choose(entry, table, {})
 
-    async def _eval_results(self) -> None:
-        """Each file joins those already loaded."""
-        entry = self.site.uploads.hold(self.visitor, "eval-results")
+    async def _own_kind(self) -> None:
+        entry = self.site.uploads.hold(self.visitor, self.kind.name)
         name, content = self._file()
 
         def join() -> own_data.Loaded:
-            loaded = own_data.with_results(entry.loaded, name, content)
-            for figure in own_data.figures_taking("eval-results"):
+            loaded = own_data.with_file(self.kind, entry.loaded, name, content)
+            for figure in own_data.figures_taking(self.kind.name):
                 loaded.shown_by(figure)
             return loaded
 

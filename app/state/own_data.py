@@ -4,20 +4,22 @@ import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from figurebook.figures import SLUGS, load
-from figurebook.figures.eval_results import LARGEST_FILE, read_results
-from figurebook.figures.figure import AnyFigure
+from figurebook.figures.figure import AnyFigure, FileKind
 
 if TYPE_CHECKING:  # Importing polars is slow.
     from figurebook.app.predictions import Selection
 
+PREDICTIONS = "predictions"
+"""The one kind of file whose reading is followed by a choice of columns."""
 _CURVE_BYTES = 100
 """An upper estimate of what the figures keep for each row of each model."""
-_RUN_BYTES = 5
-"""Likewise, for each byte of a results file."""
+_FILE_BYTES = 5
+"""Likewise, for each byte of any other file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +46,29 @@ class Loaded:
         return self._figures[figure.slug]
 
 
-def figures_taking(kind: str) -> list[AnyFigure]:
-    return [figure for figure in map(load, SLUGS) if figure.own_data and figure.own_data.kind == kind]
+@cache
+def predictions_kind() -> FileKind:
+    from figurebook.app.predictions import limits, read_table
+
+    return FileKind(
+        name=PREDICTIONS,
+        noun="predictions",
+        hint=f"CSV, TSV or XLSX, up to {limits.MAX_BYTES // 10**6} MB: "
+        "one row a case, with its true label and a score from each model.",
+        extensions=(".csv", ".tsv", ".txt", ".xlsx"),
+        read=read_table,
+        most_bytes=limits.MAX_BYTES,
+    )
+
+
+def kind_of(figure: AnyFigure) -> FileKind | None:
+    if not figure.own_data:
+        return None
+    return figure.own_data.kind if isinstance(figure.own_data.kind, FileKind) else predictions_kind()
+
+
+def figures_taking(name: str) -> list[AnyFigure]:
+    return [figure for figure in map(load, SLUGS) if (kind := kind_of(figure)) and kind.name == name]
 
 
 def from_selection(selection: "Selection") -> Loaded:
@@ -54,32 +77,46 @@ def from_selection(selection: "Selection") -> Loaded:
     return Loaded(predictions, selection.describe(), selection.notes, selection.summary(), nbytes, selection)
 
 
-def with_results(before: Loaded | None, name: str, content: bytes) -> Loaded:
-    """The eval results already loaded, joined by one more file. A file that is there already is not shown twice."""
-    runs, files, nbytes = (before.data, before.summary["files"], before.nbytes) if before else ((), [], 0)
+def check_size(kind: FileKind, name: str, size: int) -> None:
+    if size > kind.most_bytes:
+        raise ValueError(f"{name} is too large: the limit for {kind.noun} is {kind.most_bytes / 1e6:g} MB.")
+
+
+def with_file(kind: FileKind, before: Loaded | None, name: str, content: bytes) -> Loaded:
+    """The data after one more file of a figure's own kind. A file that is there already is not shown twice."""
+    check_size(kind, name, len(content))
+    parts, files, nbytes = (
+        (before.data, before.summary["files"], before.nbytes) if before and kind.several else ((), [], 0)
+    )
     sha256, notes = hashlib.sha256(content).hexdigest(), []
     if any(file["sha256"] == sha256 for file in files):
-        notes.append(f"{name} holds results that were already loaded, so they are shown once.")
+        notes.append(f"What {name} holds was already loaded, so it is shown once.")
     else:
-        run = read_results(name, content)
-        runs, files = (*runs, run), [*files, {"file": name, "sha256": sha256, "label": run.label}]
-        nbytes += _RUN_BYTES * len(content)
-    description = f"Results from {', '.join(run.label[:60] for run in runs)}."
-    return Loaded(runs, description, notes, {"files": files}, nbytes)
+        part = kind.read(name, content)
+        label = kind.label(part) if kind.label else name
+        parts, files = (*parts, part), [*files, {"file": name, "sha256": sha256, "label": label}]
+        nbytes += _FILE_BYTES * len(content)
+    description = f"{kind.noun[:1].upper()}{kind.noun[1:]} from {', '.join(file['label'][:60] for file in files)}."
+    return Loaded(parts if kind.several else parts[0], description, notes, {"files": files}, nbytes)
 
 
-def read_paths(kind: str, paths: Sequence[Path], **choice: Any) -> Loaded:
+def read_paths(kind: FileKind, paths: Sequence[Path], **choice: Any) -> Loaded:
     """Files named on the command line. `choice` is for `predictions.choose`."""
-    if kind == "eval-results":
-        if any(choice.values()):
-            raise ValueError("--label, --score, --positive, --sheet and --logits apply only to predictions.")
-        loaded = None
-        for path in paths:
-            with path.open("rb") as file:
-                loaded = with_results(loaded, path.name, file.read(LARGEST_FILE + 1))
-        assert loaded is not None
-        return loaded
+    if kind.name == PREDICTIONS:
+        return _read_predictions(paths, choice)
+    if any(choice.values()):
+        raise ValueError("--label, --score, --positive, --sheet and --logits apply only to predictions.")
+    if len(paths) > 1 and not kind.several:
+        raise ValueError(f"Give one file of {kind.noun}.")
+    loaded = None
+    for path in paths:
+        with path.open("rb") as file:
+            loaded = with_file(kind, loaded, path.name, file.read(kind.most_bytes + 1))
+    assert loaded is not None
+    return loaded
 
+
+def _read_predictions(paths: Sequence[Path], choice: Mapping[str, Any]) -> Loaded:
     from figurebook.app import predictions
 
     if len(paths) > 1:

@@ -7,9 +7,9 @@ from functools import partial
 from importlib.resources import files
 
 from figurebook.core.rates import Interval, judged_rate
-from figurebook.figures.eval_results import Run, read_results
+from figurebook.figures.eval_results import LARGEST_FILE, Run, read_results
 from figurebook.figures.eval_results.summary import RunSummary, counts_by_question, summarise
-from figurebook.figures.figure import Figure, OwnData, Preset
+from figurebook.figures.figure import Figure, FileKind, OwnData, Preset
 from figurebook.figures.inputs import write_number
 from figurebook.figures.scene import Readout, Scene
 from figurebook.figures.shakespeare_evals.charts import RUN_STYLES, fit_chart, power_chart, rates_chart, samples_chart
@@ -26,6 +26,16 @@ from figurebook.figures.shakespeare_evals.words import counted, share, short_nam
 
 MOST_RUNS = len(RUN_STYLES)
 _SHIPPED = "smollm2-1.7b.json"
+_RESULTS = FileKind(
+    name="eval-results",
+    noun="eval results",
+    hint="Results files from `figurebook eval`. Each joins those already loaded, to be compared.",
+    extensions=(".json",),
+    read=read_results,
+    label=lambda run: run.label,
+    several=True,
+    most_bytes=LARGEST_FILE,
+)
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
@@ -238,7 +248,7 @@ def figure_for(runs: Sequence[Run]) -> Figure[Inputs, Result]:
             "From there, lower the specificity until a true rate of 0 fits. Do more questions rule it out again?",
             "Under *Answer browser*, show only the answers that were judged yes, and read them. Do you agree?",
         ),
-        own_data=OwnData("eval-results", figure_for),
+        own_data=OwnData(_RESULTS, figure_for),
     )
 
 

@@ -9,6 +9,7 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ from tornado.httpserver import HTTPServer
 from figurebook.app.server.application import listen, make_application
 from figurebook.app.server.handler import Site
 from figurebook.app.server.uploads import Uploads
+from figurebook.figures import base_rate
+from figurebook.figures.figure import FileKind, OwnData
 
 DATA = Path(__file__).parents[2] / "data"
 RESULTS = (DATA / "eval-results-v1.json").read_bytes()
@@ -258,12 +261,32 @@ def test_eval_results_join_once_each_up_to_a_limit(ada):
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(send, ["together", "together too"]))
     again = send("first")
-    assert again["notes"] == ["first.json holds results that were already loaded, so they are shown once."]
+    assert again["notes"] == ["What first.json holds was already loaded, so it is shown once."]
     assert again["description"].count("first") == 1
     assert again["description"].count("together") == 2
     assert "is not JSON" in ada.upload(SECRET, kind="eval-results").json["error"]
     assert "results files" in [send(f"run {number}") for number in range(6)][-1]["error"]
     assert ada.get("/api/shakespeare-evals?data=own&run=3").status == 200
+
+
+def test_any_figure_may_bring_its_own_kind_of_file(ada, run, monkeypatch, tmp_path):
+    def read(name, content):
+        if not content.isalpha():
+            raise ValueError(f"{name} is not one word.")
+        return content.decode()
+
+    words = FileKind(name="words", noun="word", hint="One *word*.", extensions=(".w",), read=read, most_bytes=9)
+    own = OwnData(words, lambda word: replace(base_rate.FIGURE, title=f"All about {word}"))
+    monkeypatch.setattr(base_rate, "FIGURE", replace(base_rate.FIGURE, own_data=own))
+    assert "One <em>word</em>." in ada.get("/base-rate?data=own").text
+    ada.upload("first", "a.w", "words")
+    assert ada.upload("second", "b.w", "words").json["description"] == "Word from b.w."
+    assert ada.upload("1 2", "c.w", "words").json["error"] == "c.w is not one word."
+    assert ada.upload("overlongword", "d.w", "words").status == 413
+    assert "All about second" in ada.get("/base-rate?data=own").text
+    assert ada.get("/data/unheard-of").status == 404
+    (tmp_path / "e.w").write_text("third")
+    assert run("compute", "base-rate", "--data", "e.w").json["data"]["files"][0]["file"] == "e.w"
 
 
 def test_names_stay_text_in_pages_and_frames(ada):
