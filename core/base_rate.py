@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from figurebook.core.arrays import Floats, require_probability
+from figurebook.core.decimals import as_decimal
 
 # With no traps, x/0 is infinite and 0/0 is NaN.
 _WIDE = Context(prec=40, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
@@ -194,7 +195,7 @@ def update(prevalence: float, sensitivity: float, specificity: float, results: s
 
 def _decimals(prevalence: float, sensitivity: float, specificity: float) -> list[Decimal]:
     require_probability(prevalence=prevalence, sensitivity=sensitivity, specificity=specificity)
-    return [Decimal(repr(abs(float(value)))) for value in (prevalence, sensitivity, specificity)]
+    return [as_decimal(abs(value)) for value in (prevalence, sensitivity, specificity)]
 
 
 def _require_count(**named: int) -> None:

@@ -7,8 +7,10 @@ that is zero on paper is therefore exactly 0, and large offsets cost no digits.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Context, Decimal
+from decimal import Context
 from fractions import Fraction
+
+from figurebook.core.decimals import as_written as as_written
 
 Values = Iterable[float | Fraction]
 
@@ -44,11 +46,6 @@ class JointMoments:
     """Each outcome's pxy."""
     x_times_centred_y_terms: tuple[float, ...]
     """Each outcome's px(y − EY)."""
-
-
-def as_written(value: float | Fraction) -> Fraction:
-    """The shortest decimal that denotes a float, as a fraction. A fraction is returned as it is."""
-    return value if isinstance(value, Fraction) else Fraction(Decimal(repr(float(value))))
 
 
 def joint_moments(probabilities: Values, x: Values, y: Values) -> JointMoments:

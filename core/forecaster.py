@@ -54,6 +54,10 @@ class Forecaster:
         """Makes one forecast for every case. A spread under 1e-100 is beyond the quadrature, and counts as none."""
         return self.spread < _LEAST_SD
 
+    def forecast(self, z: ArrayLike) -> Floats:
+        """What it says of a case whose true log odds are `z`."""
+        return np.asarray(expit(self.slope * np.asarray(z, dtype=float) + self.shift))
+
     def rescaled(self, temperature: float) -> "Forecaster":
         if not can_apply(temperature):
             raise ValueError(f"temperature must be positive and finite, not {temperature!r}")

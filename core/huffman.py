@@ -1,4 +1,7 @@
-"""Huffman's algorithm, in exact arithmetic."""
+"""Huffman's algorithm, in exact arithmetic.
+
+Huffman (1952), "A method for the construction of minimum-redundancy codes", Proceedings of the IRE 40(9), 1098-1101.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -7,7 +7,6 @@ second moment is then a sum of Gaussian integrals, which converge exactly when t
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal, get_args
 
 import numpy as np
@@ -15,11 +14,12 @@ from numpy.typing import ArrayLike
 from scipy.special import erfcx, log_ndtr, ndtr
 
 from figurebook.core.arrays import Floats
+from figurebook.core.decimals import as_written
+from figurebook.core.mixture import LOG_ROOT_TWO_PI, Gaussian
 
 CRITICAL_SD = math.sqrt(0.5)
 """The narrowest proposal, among doubles, whose weights have finite variance."""
 
-_LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 _LOG_TEN = math.log(10)
 
 IntegrandKind = Literal["x", "x^2", "1[x>t]"]
@@ -45,22 +45,23 @@ class Target:
 
     def log_density(self, x: Floats) -> Floats:
         logs = [math.log(share) - (x - mean) ** 2 / 2 for mean, share in zip(*self.components(), strict=True)]
-        return (logs[0] if len(logs) == 1 else _log_sum(np.array(logs))) - _LOG_ROOT_TWO_PI
+        return (logs[0] if len(logs) == 1 else _log_sum(np.array(logs))) - LOG_ROOT_TWO_PI
+
+    def density(self, x: ArrayLike) -> Floats:
+        return np.exp(self.log_density(np.asarray(x, dtype=float)))
 
 
 @dataclass(frozen=True)
-class Proposal:
+class Proposal(Gaussian):
     """The normal distribution that samples are drawn from."""
 
     mean: float = 0.0
     sd: float = 1.0
 
-    def __post_init__(self) -> None:
-        if not (math.isfinite(self.mean) and 0 < self.sd < math.inf):
-            raise ValueError(f"a proposal needs a finite mean and a finite sd above 0, not {self!r}")
-
-    def log_density(self, x: Floats) -> Floats:
-        return -(((x - self.mean) / self.sd) ** 2) / 2 - math.log(self.sd) - _LOG_ROOT_TWO_PI
+    def log_density(self, x: ArrayLike) -> Floats:
+        """`Gaussian`'s terms in another order, which fixes the last digit of every seeded run."""
+        z: Floats = (np.asarray(x, dtype=float) - self.mean) / self.sd
+        return -(z**2) / 2 - math.log(self.sd) - LOG_ROOT_TWO_PI
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ def exact_error(target: Target, proposal: Proposal, integrand: Integrand) -> Exa
     >>> round(exact_error(Target(), Proposal(mean=2, sd=0.708), Integrand("x")).log10_plain_variance, 2)
     693.97
     """
-    sd = Fraction(repr(float(proposal.sd)))
+    sd = as_written(proposal.sd)
     margin, excess = np.array([float(2 * sd**2 - 1)]), np.array([float(sd**2 - 1)])
     curves = _curves(target, proposal.mean, integrand, margin, excess)
     log10_second_moment = float(curves.log10_weight_second_moment[0])

@@ -1,4 +1,8 @@
-"""Seeded runs of importance sampling, and what a set of weights says about itself."""
+"""Seeded runs of importance sampling, and what a set of weights says about itself.
+
+The effective sample size is from Kong (1992), "A note on importance sampling using standardized weights", Technical
+Report 348, Department of Statistics, University of Chicago.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -6,7 +6,6 @@ Intervals are at the 95% level, and tests are two-sided at 5%.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -16,6 +15,7 @@ from scipy.special import betaincinv, gammaln, stdtrit, xlog1py, xlogy
 
 from figurebook.core.arrays import Floats, Integers, require_probability
 from figurebook.core.base_rate import screen
+from figurebook.core.decimals import as_written
 
 _TAIL = 0.025
 
@@ -46,6 +46,9 @@ def clopper_pearson(rate: float, size: float) -> Interval:
 
     With no trials, every rate fits.
 
+    Clopper and Pearson (1934), "The use of confidence or fiducial limits illustrated in the case of the binomial",
+    Biometrika 26(4), 404-413.
+
     >>> round(clopper_pearson(0, 20).high, 4)
     0.1684
     """
@@ -68,6 +71,9 @@ def clustered_rate(yes: Sequence[int], judged: Sequence[int]) -> Rate:
     size is kept between what the verdicts are worth if repeats always agree and the number of verdicts. When the data
     cannot tell (one question, or every verdict the same) it is the former. So one verdict a question gives the exact
     binomial interval. With no verdicts, the rate is undefined (NaN) and the interval is [0, 1].
+
+    Korn and Graubard (1998), "Confidence intervals for proportions with small expected number of positive counts
+    estimated from survey data", Survey Methodology 24(2), 193-201.
 
     >>> clustered_rate(yes=[5, 5, 0, 0], judged=[5, 5, 5, 5]).effective_size
     4.0
@@ -99,6 +105,9 @@ def true_rates(judged: Interval, sensitivity: float, specificity: float) -> Inte
     The answer is empty (NaN), and never clipped, when no true rate fits. A judge whose sensitivity and specificity sum
     to 1 ignores the text, so that every true rate fits or none does. Numbers are read as the decimals they print as.
 
+    Rogan and Gladen (1978), "Estimating prevalence from the results of a screening test", American Journal of
+    Epidemiology 107(1), 71-76.
+
     >>> true_rates(Interval(0.05, 0.45), sensitivity=0.8, specificity=0.9)
     Interval(low=0.0, high=0.5)
     """
@@ -106,9 +115,7 @@ def true_rates(judged: Interval, sensitivity: float, specificity: float) -> Inte
     nothing = Interval(math.nan, math.nan)
     if math.isnan(judged.low) or math.isnan(judged.high):
         return nothing
-    low, high, at_one, rejection = (
-        Fraction(repr(float(value))) for value in (judged.low, judged.high, sensitivity, specificity)
-    )
+    low, high, at_one, rejection = map(as_written, (judged.low, judged.high, sensitivity, specificity))
     at_zero = 1 - rejection
     if at_zero == at_one:
         return Interval(0.0, 1.0) if low <= at_zero <= high else nothing

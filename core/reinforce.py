@@ -2,6 +2,9 @@
 
 A batch of n episodes estimates the gradient as the mean of (R − B)·g, where g is the score and the baseline B is 0 or
 the batch's mean reward. A step that would take a raw probability out of [0, 1] stops at the edge.
+
+Williams (1992), "Simple statistical gradient-following algorithms for connectionist reinforcement learning", Machine
+Learning 8, 229-256.
 """
 
 import math
@@ -9,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from figurebook.core.arrays import Floats
@@ -227,3 +231,15 @@ def drift(runs: Floats, exact: Floats) -> Floats:
     """The root-mean-square distance of sampled runs from exact ascent, at each step."""
     distance: Floats = np.hypot.reduce(runs - exact, axis=0, initial=0) / math.sqrt(len(runs))
     return distance
+
+
+def random_walk_drift(sd: Floats, learning_rate: float, steps: ArrayLike) -> Floats:
+    """What `drift` would be if every batch's gradient kept this `sd`: learning_rate · sd · √step, a row for each sd.
+
+    A walk that has not moved is at 0, even if its sd is infinite.
+
+    >>> random_walk_drift(np.array([2, np.inf]), 0.5, [0, 4]).tolist()
+    [[0.0, 2.0], [0.0, inf]]
+    """
+    pace = learning_rate * np.sqrt(steps)
+    return np.multiply(sd[:, None], pace, out=np.zeros((len(sd), len(pace))), where=pace > 0)

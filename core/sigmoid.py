@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import logit
 
 from figurebook.core.arrays import Floats
 
@@ -38,6 +39,15 @@ def sigmoid(x: ArrayLike) -> Floats:
     x = np.asarray(x, dtype=float)
     small = np.exp(-np.abs(x))
     return np.asarray(np.where(x < 0, small, 1) / (1 + small))
+
+
+def log_odds(p: ArrayLike) -> Floats:
+    """log(p / (1 − p)), the inverse of `sigmoid`.
+
+    >>> log_odds([0, 0.5, 1]).tolist()
+    [-inf, 0.0, inf]
+    """
+    return np.asarray(logit(np.asarray(p, dtype=float)))
 
 
 def log_sigmoid(x: ArrayLike) -> Floats:

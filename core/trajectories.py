@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from figurebook.core.arrays import Floats, require_probability
+from figurebook.core.decimals import as_decimal
 
 PATHS = ("r, b", "r, ~b", "~r, b", "~r, ~b")
 """The order of the table's rows."""
@@ -140,11 +141,6 @@ class Trajectories:
     """∇p(b)·∇E[R]: how fast exact ascent moves p(b), per unit of learning rate."""
 
 
-def _decimal(value: float) -> Decimal:
-    """The decimal that the number prints as."""
-    return Decimal(repr(float(value)))
-
-
 def _sigmoid(logit: Decimal) -> Decimal:
     """Only the rarer outcome is rounded, so p and 1 − p both keep their digits."""
     odds = _ROUNDED.exp(-abs(logit))
@@ -155,13 +151,13 @@ def _sigmoid(logit: Decimal) -> Decimal:
 def _choices(game: Game) -> tuple[list[Decimal], NDArray[np.object_]]:
     """p(r), p(b|r) and p(b|~r), and the gradient of each as a row."""
     feeds = game.feeds.astype(object)
-    chances = list(np.array([_decimal(value) for value in game.theta]) @ feeds)
+    chances = list(np.array([as_decimal(value) for value in game.theta]) @ feeds)
     slopes = [Decimal(1)] * 3
     if game.has_logits:
         chances = [_sigmoid(logit) for logit in chances]
         slopes = [p * (1 - p) for p in chances]
     if game.coin is not None:
-        chances[0] = _decimal(game.coin)
+        chances[0] = as_decimal(game.coin)
     return chances, (feeds * np.array(slopes)).T
 
 
@@ -187,8 +183,8 @@ def trajectories(game: Game) -> Trajectories:
         action, d_action = np.array([u, 1 - u, v, 1 - v]), np.array([d_u, -d_u, d_v, -d_v])
         probability = context * action
         gradient = d_context * action[:, None] + context[:, None] * d_action
-        reward = np.repeat(np.array([_decimal(game.reward_r), _decimal(game.reward_not_r)]), 2)
-        reward = reward + _BEHAVIOR * _decimal(game.behavior_bonus)
+        reward = np.repeat(np.array([as_decimal(game.reward_r), as_decimal(game.reward_not_r)]), 2)
+        reward = reward + _BEHAVIOR * as_decimal(game.behavior_bonus)
         contribution = reward[:, None] * gradient
         expected_gradient = contribution.sum(axis=0)
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from decimal import Decimal
 from fractions import Fraction
-from numbers import Rational
+
+from figurebook.core.decimals import as_ratio
 
 Weights = Iterable[float | Fraction]
 """Numbers in proportion to the probabilities of some symbols. A float stands for the decimal that it prints as."""
@@ -27,11 +27,7 @@ def whole_weights(weights: Weights) -> tuple[int, ...]:
 def _ratio(weight: float | Fraction) -> tuple[int, int]:
     if not 0 <= weight < math.inf:
         raise ValueError(f"a weight must be finite and at least 0, not {weight!r}")
-    if isinstance(weight, int):
-        return weight, 1
-    if isinstance(weight, Rational):
-        return int(weight.numerator), int(weight.denominator)
-    return Decimal(str(weight)).as_integer_ratio()
+    return as_ratio(weight)
 
 
 def paired_weights(weights: Weights, model_weights: Weights) -> tuple[list[int], list[int]]:

@@ -1,12 +1,12 @@
 """The inputs of code-lengths, and how weights and typed text become two distributions over one alphabet."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import lru_cache
 from string import ascii_lowercase
 
 import param
 
+from figurebook.core.decimals import as_decimal
 from figurebook.core.letters import SPACE, alphabetical, letter_counts
 from figurebook.figures.inputs import Choice, Number, Numbers, Text, linear_stops
 
@@ -166,7 +166,7 @@ def _alphabet(
 
     source = counted(letters) if letters else weights + (0,) * len(others)
     if model_letters:
-        model = tuple(float(count + Decimal(str(pseudocount))) for count in counted(model_letters))
+        model = tuple(float(count + as_decimal(pseudocount)) for count in counted(model_letters))
         return Alphabet(symbols, source, model, len(named), 0, True, tuple(notices))
     fitted, notice = _fitted(model_weights, len(symbols), typed=bool(letters))
     handles = min(len(symbols), len(NAMES)) if fitted else 0

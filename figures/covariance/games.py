@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from scipy.special import logit
-
 from figurebook.core.arrays import Floats
+from figurebook.core.sigmoid import log_odds
 from figurebook.core.trajectories import Trajectories, coin_game, trajectories
 
 BIASED_COIN, P_B_GIVEN_R, P_B_GIVEN_NOT_R, BONUS = 0.7, 0.8, 0.3, 0.25
@@ -20,7 +19,7 @@ class Pairing:
 
 
 def _play(p_r: float = BIASED_COIN, bonus: float = 0) -> Trajectories:
-    return trajectories(coin_game((0, logit(P_B_GIVEN_R), logit(P_B_GIVEN_NOT_R)), p_r=p_r, behavior_bonus=bonus))
+    return trajectories(coin_game((0, *log_odds([P_B_GIVEN_R, P_B_GIVEN_NOT_R])), p_r=p_r, behavior_bonus=bonus))
 
 
 def _score(game: Trajectories, parameter: str) -> Floats:

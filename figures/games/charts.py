@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from figurebook.core.reinforce import drift
+from figurebook.core.reinforce import drift, random_walk_drift
+from figurebook.core.sigmoid import sigmoid
 from figurebook.core.trajectories import PATHS, Game, Trajectories
 from figurebook.figures.digits import number, probability, short, signed
 from figurebook.figures.games import BATCHES, PATH_ROLES, RUNS, STYLES, GameInputs, GameResult, journey, vector
@@ -57,7 +58,7 @@ def _lanes(table: Trajectories, heights: Iterable[float]) -> dict[float, str]:
 
 def logit_track(name: str, axis: str, shift: float = 0) -> Track:
     """Drags a logit by the probability that it gives."""
-    chances = 1 / (1 + np.exp(-np.maximum(LOGIT_STOPS + shift, -700)))
+    chances = sigmoid(LOGIT_STOPS + shift)
     return Track(name, LOGIT_STOPS, x=chances) if axis == "x" else Track(name, LOGIT_STOPS, y=chances)
 
 
@@ -193,9 +194,7 @@ def runs_note(inputs: GameInputs) -> str:
 def drift_chart(inputs: GameInputs, result: GameResult) -> Chart:
     names, shown = result.table.parameters, _thinned(inputs.steps)
     distances = drift(result.runs.theta[:, shown], result.ascent.theta[shown]).T
-    walks = np.zeros_like(distances)
-    if inputs.learning_rate:
-        walks[:, 1:] = inputs.learning_rate * np.outer(result.batch_gradient.sd, np.sqrt(shown[1:]))
+    walks = random_walk_drift(result.batch_gradient.sd, inputs.learning_rate, shown)
     top = _reach(distances.max(), 0.1)
     marks: list[Mark] = []
     for name, distance, walk in zip(names, distances, walks, strict=True):

@@ -101,7 +101,7 @@ def _integrand_marks(inputs: Inputs, result: Result, axis: Axis, grid: Floats) -
             Line("Integrand f", x, y, "accent", width=1.5, dash="dotted"),
             Label("f = x" if inputs.integrand == "x" else "f = x²", axis.high, y[-1], "accent", "above-left"),
         ]
-    mass = np.abs(result.integrand(grid)) * np.exp(result.target.log_density(grid))
+    mass = np.abs(result.integrand(grid)) * result.target.density(grid)
     return [Area("|f|·p, rescaled", *band(grid, 0, 0.28 * mass / mass.max()), "accent", keyed=True), *marks]
 
 
@@ -109,13 +109,13 @@ def densities(inputs: Inputs, result: Result) -> Chart:
     axis, mean, sd = _x_axis(inputs), inputs.proposal_mean, inputs.proposal_sd
     grid = np.union1d([axis.low, axis.high], np.add.outer(result.target.means, _AROUND_A_MODE))
     around = mean + sd * _AROUND_A_MODE
-    peak = math.exp(result.proposal.log_density(np.array([mean]))[0])
+    peak = float(result.proposal.density(mean))
     side = 1 if mean + sd < axis.high else -1
     widths = np.array([0, axis.high - mean if side > 0 else mean - axis.low])
     marks = [
         Line("", *horizontal(0), "muted", width=1),
-        Line("Target p", grid, np.exp(result.target.log_density(grid)), "truth", keyed=True),
-        Line("Proposal q", around, np.exp(result.proposal.log_density(around)), "model", dash="dashed", keyed=True),
+        Line("Target p", grid, result.target.density(grid), "truth", keyed=True),
+        Line("Proposal q", around, result.proposal.density(around), "model", dash="dashed", keyed=True),
         *_integrand_marks(inputs, result, axis, grid),
         *_sample_dots(result),
         Handle("Proposal mean", mean, min(peak, _HIGHEST_HANDLE), (Follow("proposal_mean", "x"),), "model"),
@@ -130,7 +130,7 @@ def densities(inputs: Inputs, result: Result) -> Chart:
     ]
     if inputs.target == "two_modes":
         place = inputs.second_mode_mean
-        height = math.exp(result.target.log_density(np.array([place]))[0])
+        height = float(result.target.density(place))
         marks.append(Handle("Second mode", place, height, (Follow("second_mode_mean", "x"),), "truth"))
     return Chart(
         "densities",

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import param
-from scipy.special import expit
 
 from figurebook.core.calibration import Cases, binned
 from figurebook.core.consistency import perfect_ece
@@ -18,6 +17,7 @@ from figurebook.core.forecaster import (
     true_bins,
     true_scores,
 )
+from figurebook.core.sigmoid import sigmoid
 from figurebook.core.temperature import Margins, Scaling, TemperatureFit, can_apply, fit_temperature, judge
 from figurebook.figures.digits import number, percent
 from figurebook.figures.figure import DRAWING_ONLY, INLINE, Figure, OwnData, Preset
@@ -180,7 +180,7 @@ def _beside(label: str, sampled: float, exact: float) -> Readout:
 
 def _chance(log_odds: float) -> str:
     """Finite log odds are never shown as certainty."""
-    return percent(min(max(float(expit(log_odds)), math.ulp(0)), 1 - math.ulp(1)))
+    return percent(min(max(float(sigmoid(log_odds)), math.ulp(0)), 1 - math.ulp(1)))
 
 
 def _takeaway(inputs: Inputs, result: Result) -> str:

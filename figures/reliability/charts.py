@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, logit
 
 from figurebook.core.calibration import Bins, Cases
 from figurebook.core.corp import Scores
 from figurebook.core.forecaster import Forecaster, TrueBins, true_frequency, true_log_loss
+from figurebook.core.sigmoid import log_odds, sigmoid
 from figurebook.core.temperature import Margins, Scaling, TemperatureFit, can_apply
 from figurebook.figures.digits import number, probability, short
 from figurebook.figures.marks import Area, Dash, Dots, Follow, Handle, Label, Line, Mark, Role, Track
@@ -34,21 +34,20 @@ def true_curves(forecaster: Forecaster, base_rate: float, before: Forecaster | N
 
 def _true_curve(name: str, forecaster: Forecaster, base_rate: float, role: Role) -> Mark:
     if forecaster.is_constant:
-        only = expit(forecaster.centre)
+        only = forecaster.forecast(forecaster.mean)
         return Dots(name, only, base_rate, role, size=20, shape="diamond", hollow=True, keyed=True, answer=True)
     # Even steps along both axes keep steep stretches as smooth as flat ones.
-    said = np.union1d(_GRID, expit(forecaster.slope * logit(_GRID[1:-1]) + forecaster.shift))
+    said = np.union1d(_GRID, forecaster.forecast(log_odds(_GRID[1:-1])))
     dash: Dash = "solid" if role == "truth" else "dotted"
     return Line(name, said, true_frequency(forecaster, said), role, dash=dash, keyed=True, answer=True)
 
 
 def handles(forecaster: Forecaster, rescaled: bool) -> list[Mark]:
     """Knobs on the true curve as it was before any rescaling, where the event's chance is ½ and ¾."""
-    slope, shift = forecaster.slope, forecaster.shift
-    turn = Track("slope", _SLOPES, x=expit(_SLOPES * math.log(3) + shift))
-    slide = Track("shift", _SHIFTS, x=expit(_SHIFTS))
+    turn = Track("slope", _SLOPES, x=sigmoid(_SLOPES * math.log(3) + forecaster.shift))
+    slide = Track("shift", _SHIFTS, x=sigmoid(_SHIFTS))
     role: Role = "accent" if rescaled else "truth"
-    upper, middle = float(expit(slope * math.log(3) + shift)), float(expit(shift))
+    upper, middle = forecaster.forecast([math.log(3), 0]).tolist()
     marks: list[Mark] = [
         Handle("Slope", upper, 0.75, (turn,), role, small=True, answer=True),
         Handle("Shift", middle, 0.5, (slide,), role, small=True, answer=True),

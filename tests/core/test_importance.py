@@ -119,7 +119,7 @@ def test_a_mode_of_no_weight_changes_nothing():
     [
         (lambda: Target((0, 1), (1,)), "one finite weight for each"),
         (lambda: Target((0, 1), (2, -1)), "at least 0"),
-        (lambda: Proposal(0, 0), "sd above 0"),
+        (lambda: Proposal(0, 0), "sd must be positive"),
         (lambda: Integrand("x^3"), "one of x, x"),
         (lambda: Integrand("1[x>t]", math.nan), "threshold"),
         (lambda: variance_by_sd(Target(), 0, Integrand(), [1, -1]), "above 0"),
