@@ -4,14 +4,16 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 
+import numpy as np
+
 
 def as_decimal(value: float) -> Decimal:
-    """The shortest decimal that denotes a float.
+    """The shortest decimal that denotes a float, at the float's own precision.
 
     >>> as_decimal(0.1) + as_decimal(0.2)
     Decimal('0.3')
     """
-    return Decimal(repr(float(value)))
+    return Decimal(str(value if isinstance(value, np.floating | Decimal) else float(value)))
 
 
 def as_written(value: float | Fraction) -> Fraction:
