@@ -5,7 +5,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -89,9 +89,12 @@ def _check_output(path: Path, sources: Sequence[Path], extensions: Sequence[str]
     return extension
 
 
-def _write(path: Path, content: bytes) -> None:
-    path.write_bytes(content)
-    print(f"Wrote {path} ({len(content) / 1e6:.2f} MB)")
+def _write(path: Path, files: Mapping[Path, bytes]) -> None:
+    """`files` holds `path`, and any others that it needs."""
+    from figurebook.app.export.output import write_files
+
+    write_files(files)
+    print(f"Wrote {path} ({len(files[path]) / 1e6:.2f} MB)")
 
 
 def _compute(arguments: argparse.Namespace) -> None:
@@ -109,7 +112,8 @@ def _report(arguments: argparse.Namespace) -> None:
 
     _check_output(arguments.output, [arguments.file], ["html"])
     loaded = _read_data(predictions_kind(), [arguments.file], arguments)
-    _write(arguments.output, report_page(loaded, _settings(arguments.settings)).encode(errors="replace"))
+    page = report_page(loaded, _settings(arguments.settings))
+    _write(arguments.output, {arguments.output: page.encode(errors="replace")})
 
 
 def _export(arguments: argparse.Namespace) -> None:
@@ -123,12 +127,12 @@ def _export(arguments: argparse.Namespace) -> None:
         from figurebook.app.export.single_file import export_page
 
         vary = None if arguments.vary is None else [name.strip() for name in arguments.vary.split(",") if name.strip()]
-        content = export_page(view, path, vary, arguments.steps, arguments.scripts).encode()
+        files = export_page(view, path, vary, arguments.steps, arguments.scripts)
     elif arguments.vary is not None or arguments.scripts:
         raise ValueError("--vary and --scripts apply only to .html files.")
     else:
-        content = downloads.download(view, extension)
-    _write(path, content)
+        files = {path: downloads.download(view, extension)}
+    _write(path, files)
 
 
 def _export_lecture(arguments: argparse.Namespace) -> None:

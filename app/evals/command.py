@@ -9,6 +9,7 @@ from pathlib import Path
 
 from figurebook.app.evals.options import Options
 from figurebook.app.evals.pools import read_questions
+from figurebook.app.export.output import write_files
 from figurebook.figures.digits import percent
 from figurebook.figures.eval_results import LARGEST_FILE, Passage, Run, Transcript, write_results
 from figurebook.figures.eval_results.protocol import DEFAULT_JUDGE, JUDGE_MAX_TOKENS, MAX_TOKENS, OUTCOMES, TEMPERATURE
@@ -60,9 +61,7 @@ def run(arguments: Namespace) -> int:
     ]
     if samples:
         content = write_results(results)
-        unfinished = options.output.with_name(options.output.name + ".tmp")
-        unfinished.write_bytes(content)
-        unfinished.replace(options.output)
+        write_files({options.output: content})
         print(summary(results), f"Wrote {options.output}.", sep="\n")
         if len(content) > LARGEST_FILE:
             print(f"The dashboard reads at most {LARGEST_FILE // 10**6} MB, so it will refuse this file.")

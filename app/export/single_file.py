@@ -89,16 +89,20 @@ def default_vary(view: View) -> tuple[str, ...]:
     return tuple(usable[: 2 if "controls" in view.options else len(figure.vary)])
 
 
-def write_assets(folder: Path, page: Path) -> assets.Tags:
-    """Put this build's scripts under `folder`, and give the tags that load them from `page`."""
-    target = folder / assets.build()
-    target.mkdir(parents=True, exist_ok=True)
-    for name in assets.NAMES:
-        if name != "panel.js":
-            (target / name).write_text(assets.asset(name), encoding="utf-8")
-    return assets.linked(quote(Path(os.path.relpath(target, page.parent)).as_posix()) + "/")
+def shared_assets(folder: str) -> tuple[dict[str, bytes], assets.Tags]:
+    """The scripts and styles by name, and the tags that load them from `folder`, a path relative to the page."""
+    files = {name: assets.asset(name).encode() for name in assets.NAMES if name != "panel.js"}
+    return files, assets.linked(f"{quote(folder)}/")
 
 
-def export_page(view: View, path: Path, vary: Sequence[str] | None, steps: int, scripts: Path | None) -> str:
+def export_page(
+    view: View, path: Path, vary: Sequence[str] | None, steps: int, scripts: Path | None
+) -> dict[Path, bytes]:
+    """The files to write: any scripts, then the page. Each build's scripts have a folder, which older pages keep."""
     stored = store(view, grid_for(view, default_vary(view) if vary is None else vary, steps))
-    return figure_page(view, "export", "", write_assets(scripts, path) if scripts else assets.inlined(), stored)
+    if not scripts:
+        return {path: figure_page(view, "export", "", assets.inlined(), stored).encode()}
+    folder = scripts / assets.build()
+    files, tags = shared_assets(Path(os.path.relpath(folder, path.parent)).as_posix())
+    page = figure_page(view, "export", "", tags, stored).encode()
+    return {folder / name: content for name, content in files.items()} | {path: page}

@@ -85,6 +85,7 @@ def check_size(kind: FileKind, name: str, size: int) -> None:
 def with_file(kind: FileKind, before: Loaded | None, name: str, content: bytes) -> Loaded:
     """The data after one more file of a figure's own kind. A file that is there already is not shown twice."""
     check_size(kind, name, len(content))
+    parts: tuple[Any, ...]
     parts, files, nbytes = (
         (before.data, before.summary["files"], before.nbytes) if before and kind.several else ((), [], 0)
     )
