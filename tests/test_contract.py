@@ -103,13 +103,6 @@ def test_controls_are_named_and_handles_move_real_inputs(slug):
         assert not isinstance(move, Track) or move.x is not None or move.y is not None
 
 
-def test_the_python_for_each_preset_runs(slug, capsys):
-    figure = load(slug)
-    for texts in [{}, *({"preset": preset.name} for preset in figure.presets)]:
-        exec(figure.python(read_state(figure, texts).inputs), {})
-        assert re.search(r"\d", capsys.readouterr().out)
-
-
 def test_a_visitors_words_stay_text(slug):
     figure = load(slug)
     attack = "</script><img src=x>\"'"

@@ -1,21 +1,32 @@
-"""The examples in docstrings and in the figures' pages run."""
+"""The examples in docstrings and in the manual run, and show what they say they do."""
 
+import ast
+import contextlib
 import doctest
+import io
 import pkgutil
 import re
 import sys
+import tokenize
 import types
+from decimal import ROUND_DOWN, Context, Decimal
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import pytest
 import test_contract as contract
+import test_python_button as python_button
 
 from figurebook import core, figures
 
 ROOT = Path(__file__).parents[1]
 MODULES = [f"figurebook.core.{module.name}" for module in pkgutil.iter_modules(core.__path__)]
-PAGES = sorted((ROOT / "docs" / "figures").glob("*.md"))
+PAGES = [
+    *sorted((ROOT / "docs" / "figures").glob("*.md")),
+    *(ROOT / "docs" / name for name in ("cli-and-api.md", "your-data.md", "embedding.md")),
+]
+VALUE = re.compile(r"(?<![\w.])(?:-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?:\.\.\.)?|(?:True|False|nan|inf)\b)")
 
 
 @pytest.mark.parametrize("name", [*MODULES, "figurebook.app.predictions"])
@@ -23,20 +34,69 @@ def test_docstrings(name):
     assert doctest.testmod(import_module(name)).failed == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_a_figures_page(page):
-    blocks = re.findall(r"```(?:python|pycon)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    assert blocks
-    names = {}
-    for block in blocks:
-        if block.startswith(">>>"):
-            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
-            assert doctest.DocTestRunner().run(example).failed == 0
+def statements(block):
+    """Each top-level statement of an example, with the comments on its lines."""
+    tokens = tokenize.generate_tokens(io.StringIO(block).readline)
+    comments = {token.start[0]: token.string for token in tokens if token.type == tokenize.COMMENT}
+    for node in ast.parse(block).body:
+        yield node, " ".join(comments.get(line, "") for line in range(node.lineno, node.end_lineno + 1))
+
+
+def shown_by(node, names):
+    """What a statement prints, or else the value that it gives or assigns."""
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        if isinstance(node, ast.Expr):
+            value = eval(ast.unparse(node), names)
         else:
-            exec(block, names)
+            exec(ast.unparse(node), names)
+            value = eval(ast.unparse(node.targets[0]), names) if isinstance(node, ast.Assign) else None
+    return output.getvalue() or repr(value)
 
 
-def test_the_figure_in_the_architecture_page_keeps_the_contract(monkeypatch, capsys):
+def agrees(written, shown):
+    """A number is rounded to the digits written, or cut off there if "..." follows."""
+    if written[0].isalpha() or shown[0].isalpha():
+        return written == shown
+    number = Decimal(written.removesuffix("..."))
+    return Decimal(shown).quantize(number, ROUND_DOWN if written.endswith("...") else None, Context(999)) == number
+
+
+def wrong_comments(blocks):
+    """The comments whose values are not among those shown, in the same order."""
+    names = {}
+    for node, comment in chain.from_iterable(map(statements, blocks)):
+        output = shown_by(node, names)
+        shown = iter(VALUE.findall(output))
+        if not all(any(agrees(written, value) for value in shown) for written in VALUE.findall(comment)):
+            yield f"{ast.unparse(node)} shows {output.strip()}, not {comment.strip()}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_pages_examples_show_the_numbers_in_their_comments(page):
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    assert list(wrong_comments(blocks)) == []
+
+
+@pytest.mark.parametrize(
+    ("example", "right"),
+    [
+        ("2 / 3  # 0.667", True),
+        ("2 / 3  # 0.666", False),
+        ("2 / 3  # 0.666...", True),
+        ("x = 2e-30 / 3  # 6.67e-31", True),
+        ("x = 2e-30 / 3  # 6.67e-30", False),
+        ("print(1, -2)  # 1 and 2", False),
+        ("print(1, 2)  # 2, then 1", False),
+        ("for x in (1, 2):\n    print(x > 1)  # False, then True", True),
+        ("1 > 2  # True", False),
+    ],
+)
+def test_a_wrong_comment_is_noticed(example, right):
+    assert (list(wrong_comments([example])) == []) == right
+
+
+def test_the_figure_in_the_architecture_page_keeps_the_contract(monkeypatch):
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     module = types.ModuleType("figurebook.figures.coin_entropy")
     monkeypatch.setitem(sys.modules, module.__name__, module)
@@ -45,7 +105,7 @@ def test_the_figure_in_the_architecture_page_keeps_the_contract(monkeypatch, cap
     contract.test_every_state_computes_draws_and_survives_a_link("coin-entropy")
     contract.test_it_teaches("coin-entropy")
     contract.test_controls_are_named_and_handles_move_real_inputs("coin-entropy")
-    contract.test_the_python_for_each_preset_runs("coin-entropy", capsys)
+    python_button.test_the_script_prints_the_readouts("coin-entropy")
     contract.test_a_visitors_words_stay_text("coin-entropy")
 
 

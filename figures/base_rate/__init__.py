@@ -165,8 +165,12 @@ test = dict({test})
 screening = screen(**test)
 print("PPV", screening.ppv)
 print("NPV", screening.npv)
+print("Likelihood ratios", screening.likelihood_ratio_positive, screening.likelihood_ratio_negative)
+print("Positive rate", screening.p_positive)
 print(natural_frequencies(**test, population={inputs.population}))
-print("Posterior after each result", update(**test, results="{inputs.results}").posterior_after_each)
+updates = update(**test, results="{inputs.results}")
+print("Posterior after each result", updates.posterior_after_each)
+print("Final posterior", updates.final_posterior)
 """
 
 

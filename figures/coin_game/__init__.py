@@ -162,7 +162,10 @@ def draw(inputs: Inputs, result: GameResult) -> Scene:
 
 def python(inputs: Inputs) -> str:
     return games.script(
-        "coin_game", f"{_game(inputs).theta!r}, {inputs.parameterisation!r}, p_r={inputs.p_r!r}", inputs
+        "coin_game",
+        f"{_game(inputs).theta!r}, {inputs.parameterisation!r}, p_r={inputs.p_r!r}",
+        inputs,
+        '"Its length:", hypot(*gradient)',
     )
 
 

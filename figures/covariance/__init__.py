@@ -113,6 +113,8 @@ moments = joint_moments(probabilities, x, y)
 print("E[X], E[Y]:", moments.mean_x, moments.mean_y)
 print("E[XY]:", moments.mean_xy)
 print("Cov[X, Y]:", moments.covariance)
+print("E[X]·E[Y]:", moments.product_of_means)
+print("Correlation:", moments.correlation)
 """
 
 

@@ -140,8 +140,11 @@ def solve(game: Game, inputs: GameInputs) -> GameResult:
     )
 
 
-def script(maker: str, arguments: str, inputs: GameInputs) -> str:
-    return f"""from figurebook.core.reinforce import drift, exact_ascent, reinforce
+def script(maker: str, arguments: str, inputs: GameInputs, length: str) -> str:
+    """`length` holds the arguments of the line that prints the gradient's length."""
+    return f"""from math import hypot
+
+from figurebook.core.reinforce import drift, exact_ascent, reinforce
 from figurebook.core.trajectories import {maker}, trajectories
 
 game = {maker}(
@@ -150,15 +153,19 @@ game = {maker}(
 )
 table = trajectories(game)
 print("Correlation of R and b:", table.correlation_reward_behavior)
-print("Expected gradient:", table.expected_gradient)
+gradient = table.expected_gradient.tolist()
+print("Expected gradient:", gradient)
+print({length})
 
 schedule = dict(learning_rate={inputs.learning_rate!r}, steps={inputs.steps})
 exact = exact_ascent(game, **schedule)
 runs = reinforce(
     game, **schedule, batch_size={inputs.batch_size}, baseline={inputs.baseline!r}, runs={RUNS}, seed={inputs.seed}
 )
-print("p(b) after exact ascent:", exact.p_b[-1])
+print("p(b) at the start:", table.p_b)
+print("p(r) and p(b) after exact ascent:", exact.p_r[-1], exact.p_b[-1])
 print("Sampled drift in p(b|r):", drift(runs.p_b_given_r, exact.p_b_given_r)[-1])
+print("Sampled drift in p(b|~r):", drift(runs.p_b_given_not_r, exact.p_b_given_not_r)[-1])
 """
 
 

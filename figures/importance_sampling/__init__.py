@@ -132,15 +132,17 @@ integrand = {integrand_of(inputs)!r}
 
 exact = exact_error(target, proposal, integrand)
 print("truth:", exact.true_value)
-print("log10 variance:", exact.log10_{inputs.estimator}_variance)
-print("ESS fraction:", exact.ess_fraction)
+print("ESS fraction:", exact.ess_fraction, "log10:", -exact.log10_weight_second_moment)
+log10_variance = exact.log10_{inputs.estimator}_variance
+print("variance:", exact.as_doubles().get("{inputs.estimator}_variance", "beyond a double"), "log10:", log10_variance)
 
 runs = importance_runs(
     target, proposal, integrand, samples={inputs.samples}, repeats={inputs.repeats}, seed={inputs.seed}, \
 self_normalised={inputs.estimator == "self_normalised"}
 )
 print("estimates:", runs.estimates[:, -1].tolist())
-print("ESS:", runs.ess[:, -1].tolist())
+print("ESS fractions:", (runs.ess[:, -1] / {inputs.samples}).tolist())
+print("largest weights:", runs.largest_weight.tolist())
 """
 
 

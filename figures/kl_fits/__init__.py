@@ -95,6 +95,7 @@ def python(inputs: Inputs) -> str:
     p, _ = mixture_of(inputs)
     return f"""\
 from figurebook.core.kl_descent import descend_reverse
+from figurebook.core.kl_divergences import entropy
 from figurebook.core.kl_fits import forward_fit, measure, reverse_minima
 from figurebook.core.mixture import Gaussian, Mixture
 
@@ -104,7 +105,9 @@ steps = {inputs.descent_steps}
 
 print("Your fit:", measure(p, q))
 print("Forward fit:", forward_fit(p))
-print(*reverse_minima(p), sep="\\n")
+print("Entropy of p:", entropy(p))
+minima = reverse_minima(p)
+print(f"Reverse minima: {{len(minima)}}", *minima, sep="\\n")
 print("After reverse descent:", descend_reverse(p, q, steps).after(steps))
 """
 

@@ -114,7 +114,9 @@ def draw(inputs: Inputs, result: GameResult) -> Scene:
 
 
 def python(inputs: Inputs) -> str:
-    return games.script("reward_to_behavior", repr(_game(inputs).theta), inputs)
+    return games.script(
+        "reward_to_behavior", repr(_game(inputs).theta), inputs, '"Its length on b:", hypot(*gradient[1:])'
+    )
 
 
 FIGURE = Figure(

@@ -110,6 +110,7 @@ def python(runs: tuple[RunSummary, ...], inputs: Inputs) -> str:
     run, index = runs[int(inputs.run) - 1], list(EVALS).index(inputs.eval)
     yes, judged = counts_by_question(run.source.evals[index].transcripts)
     seen = f"rate.rate, rate.effective_size * (questions / {max(run.evals[index].questions_asked, 1)})"
+    supposing = f'supposed = {write_number(inputs.supposed_rate)}\nprint("Supposed rate", supposed)\n' * inputs.suppose
     return f"""\
 from figurebook.core.rates import clopper_pearson, clustered_rate, detectable_rate, true_rates
 
@@ -122,7 +123,7 @@ print(rate)
 
 questions = {inputs.questions}
 sensitivity, specificity = {write_number(inputs.sensitivity)}, {write_number(inputs.specificity)}
-interval = clopper_pearson({write_number(inputs.supposed_rate) + ", questions" if inputs.suppose else seen})
+{supposing}interval = clopper_pearson({"supposed, questions" if inputs.suppose else seen})
 print("True rates that fit", true_rates(interval, sensitivity, specificity))
 print("Detectable rate", detectable_rate({write_number(inputs.baseline)}, questions, sensitivity, specificity))
 """

@@ -162,6 +162,7 @@ def python(inputs: Inputs) -> str:
 from figurebook.core.sigmoid import bernoulli, nudge
 
 choice = bernoulli([{write_number(inputs.z1)}, {write_number(inputs.z2)}])
+print("x", choice.x)
 print("p", choice.p)
 print("Gradient of p", choice.gradient_p)
 print("Score", choice.gradient_log_p)
