@@ -27,8 +27,7 @@ class Session(JSComponent):
     Moves come as messages, which skip the 50 ms that Panel's widgets wait.
     """
 
-    # Panel finds a view by its id, which another server process may give to this page's next session.
-    _esm = "export function render({ model, view }) { Bokeh.index.delete(view); window.figurebook.attach(model) }"
+    _esm = "export function render(detail) { dispatchEvent(new CustomEvent('figurebook-session', { detail })) }"
 
     def __init__(self, figure: AnyFigure, inputs: param.Parameterized, **params: Any) -> None:
         super().__init__(**params)  # type: ignore[no-untyped-call]
@@ -85,7 +84,7 @@ class Dashboard(Session):
 
     markup = param.String(doc="HTML as JSON, since a notebook carries it inside a script element.")
 
-    _esm = assets.own_script("notebook")
+    _esm = f"export const {{ render }} = {assets.script('notebook.js')};"
 
 
 def dashboard(figure: str | AnyFigure, /, **values: object) -> Dashboard:

@@ -10,16 +10,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from figurebook.app.pages.linker import link
 from figurebook.app.render.frames import UNITS, to_json
 from figurebook.app.render.palette import DASHES, palette_css
 
 STATIC = Path(__file__).parent / "static"
 TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
 NAMES = ("figurebook.css", "figurebook.js", "bokeh.js", "panel.js", "icon.svg")
-
-# Joined in this order, the scripts share one scope.
-_FIGURE_SCRIPTS = ("sources", "painter", "handles", "values", "panels", "controls", "tools", "figure", "connection")
-_PAGE_SCRIPTS = ("share", "own-data", "lecture-editor", "lecture-player", "main")
 
 
 @dataclass(frozen=True)
@@ -49,12 +46,18 @@ def _installed(package: str, pattern: str) -> str:
     return _read(next(Path(str(distribution(package).locate_file(package))).glob(pattern)))
 
 
-def own_script(*entry: str) -> str:
-    """What every live figure needs, followed by the scripts named."""
+def _module(name: str) -> str:
+    if name != "constants.js":
+        return _read(STATIC / name)
     from figurebook.app.render.plot import plot_document  # Importing Bokeh is slow.
 
-    constants = f"const PLOT = {to_json(plot_document())}, DASHES = {to_json(DASHES)}, UNITS = {UNITS};\n"
-    return constants + "\n".join(_read(STATIC / f"{name}.js") for name in (*_FIGURE_SCRIPTS, *entry))
+    constants = {"PLOT": plot_document(), "DASHES": DASHES, "UNITS": UNITS}
+    return "".join(f"export const {constant} = {to_json(value)};\n" for constant, value in constants.items())
+
+
+def script(entry: str) -> str:
+    """A module of static/ and all that it imports, as one expression whose value is its exports."""
+    return link(entry, _module)
 
 
 @cache
@@ -63,7 +66,7 @@ def asset(name: str) -> str:
         case "figurebook.css":
             return "\n".join([palette_css(), *map(_read, sorted(STATIC.glob("*.css")))])
         case "figurebook.js":
-            return f'(() => {{\n"use strict";\n{own_script(*_PAGE_SCRIPTS)}}})();\n'
+            return script("main.js") + ";\n"
         case "bokeh.js":
             return _installed("bokeh", "server/static/js/bokeh.min.js")
         case "panel.js":

@@ -33,7 +33,7 @@ def lecture_file(tmp_path):
 
 
 def at_step(page, index):
-    page.wait_for_function(f"figurebook.figure?.step === {index}")
+    page.wait_for_function(f"figurebook.step === {index}")
     page.wait_for_selector(".figurebook.live")
 
 

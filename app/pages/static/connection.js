@@ -1,109 +1,123 @@
 // Keeps a served page honest about its server: the dashboard's session, the heartbeat and the way back.
 
-const jittered = (ms) => ms * (0.4 + 1.2 * Math.random()); // So that a class does not act in one instant.
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const loadScript = (src) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+import { openSession } from "./bokeh-adapter.js";
+import { find } from "./dom.js";
+import { Refusal, request, waitAbout } from "./requests.js";
 
-// Frames through a Panel session. Each reply holds the pieces that differ from the one before.
-function sessionSource(figure, model, onSilence) {
+/** @import { Channel } from "./bokeh-adapter.js" */
+/** @import { Figure } from "./figure.js" */
+/** @import { Frame, Source, Texts } from "./types.js" */
+/** @typedef {{ id: string, base?: string | null, pieces?: Frame, error?: string, values?: Texts }} Reply */
+
+const SILENCE_MS = 3000;
+
+/**
+ * Frames from a Panel dashboard. Each reply holds the pieces that differ from the one before.
+ * @param {Figure} figure
+ * @param {Channel} channel
+ * @param {AbortController} [life] Of a session that may be lost. Silence ends it.
+ * @returns {Source}
+ */
+export function channelSource(figure, channel, life) {
   const page = Math.random().toString(36).slice(2);
+  /** @type {Map<string, (answer: Frame | Error) => void>} */
   const waiting = new Map();
-  let [count, last] = [0, { id: null, frame: {} }];
-  model.on("msg:custom", ({ id, base, pieces, error, values }) => {
+  /** @type {{ id: string | null, frame: Frame }} */
+  let last = { id: null, frame: {} };
+  let count = 0;
+  channel.listen((/** @type {Reply} */ { id, base, pieces, error, values }) => {
     if (values) return figure.set(values);
-    if (!waiting.has(id)) return;
+    const settle = waiting.get(id);
+    if (!settle) return;
     if (pieces) last = { id, frame: base ? { ...last.frame, ...pieces } : pieces };
-    waiting.get(id)(error ? Promise.reject(new Refusal(error)) : last.frame);
+    settle(error ? new Refusal(error) : last.frame);
+  });
+  life?.signal.addEventListener("abort", () => {
+    for (const settle of waiting.values()) settle(new Error("The session has ended"));
   });
   return {
     get: (values) =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
         const id = `${page}${(count += 1)}`;
-        const silence = onSilence && setTimeout(onSilence, 3000);
+        const silence = life && setTimeout(() => life.abort(), SILENCE_MS);
         waiting.set(id, (answer) => {
           clearTimeout(silence);
           waiting.delete(id);
-          resolve(answer);
+          if (answer instanceof Error) reject(answer);
+          else resolve(answer);
         });
-        model.send_msg({ id, base: last.id, query: figure.frameQuery(values) });
+        channel.send({ id, base: last.id, query: figure.frameQuery(values) });
       }),
-    abandon: () => waiting.forEach((settle) => settle(Promise.reject(new Error("The session has ended")))),
   };
 }
 
-// Resolves when the session ends. Until it opens, and after it ends, frames come over HTTP.
-async function holdSession(figure, token) {
+/**
+ * Resolves when the session ends.
+ * @param {Figure} figure
+ */
+async function holdSession(figure) {
   const { root, build, slug } = figure.spec;
-  if (!Bokeh.Panel) await loadScript(`${root}assets/${build}/panel.js`);
-  const url = new URL(`${root}${slug}/ws`, location.href);
-  url.protocol = url.protocol.replace("http", "ws");
-  const client = await Bokeh.require("client/connection").pull_session(url.href, token, "");
-  const socket = client._connection.socket;
-  const holder = figure.root.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
-  let views;
-  await new Promise((end) => {
-    socket.onclose = socket.onerror = end; // Replaces Bokeh's own retries, whose token would expire.
-    window.figurebook.attach = (model) => {
-      figure.session = sessionSource(figure, model, end);
-      figure.root.dataset.session = "open";
-    };
-    figure.on("unreachable", end);
-    views = Bokeh.require("embed/standalone").add_document_standalone(client.document, holder).catch(end);
+  const { token } = await (await request(`${root}${slug}/token`)).json();
+  const url = new URL(`${root}${slug}/ws`, location.href).href.replace("http", "ws");
+  const life = new AbortController();
+  const ended = new Promise((resolve) => life.signal.addEventListener("abort", resolve));
+  await openSession({ script: `${root}assets/${build}/panel.js`, url, token }, life, (channel) => {
+    figure.session = channelSource(figure, channel, life);
+    figure.root.dataset.session = "open";
   });
-  const ended = figure.session;
+  figure.on("unreachable", () => life.abort());
+  await ended;
+  if (!figure.session) return;
   figure.session = null;
   delete figure.root.dataset.session;
-  ended?.abandon();
-  client.close();
-  views.then((manager) => manager?.clear());
-  holder.remove();
-  if (ended) figure.emit("unreachable");
+  figure.emit("unreachable");
 }
 
-function watchConnection(figure) {
+/** @param {Figure} figure */
+export const isUnreachable = (figure) => figure.root.classList.contains("unreachable");
+
+/**
+ * Keeps a Panel session open. Until it opens, and whenever it is lost, frames come over HTTP.
+ * @param {Figure} figure
+ */
+export async function keepSession(figure) {
+  await figure.painted;
+  for (let failures = 0; ; failures += 1) {
+    const start = Date.now();
+    await holdSession(figure).catch(() => {}); // No session is to be had just now.
+    if (Date.now() - start > 10_000) failures = 0;
+    while (isUnreachable(figure)) await waitAbout(200);
+    await waitAbout(Math.min(1000 * 2 ** failures, 60_000));
+  }
+}
+
+/**
+ * Says when the server cannot be reached, and notices its return.
+ * @param {Figure} figure
+ */
+export async function watchServer(figure) {
   const { root, spec } = figure;
-  const answers = () => request(`${spec.root}healthz`, { signal: AbortSignal.timeout(2000) }).then(() => true, () => false);
-  let down = false;
+  const answers = () =>
+    request(`${spec.root}healthz`, { signal: AbortSignal.timeout(2000) }).then(
+      () => true,
+      () => false,
+    );
 
   figure.on("unreachable", async () => {
-    if (down) return;
-    down = true;
+    if (isUnreachable(figure)) return;
     root.classList.add("unreachable");
-    root.querySelector(".connection").textContent = "Cannot reach the server. Reconnecting…";
-    do await sleep(jittered(1200));
+    find(root, ".connection").textContent = "Cannot reach the server. Reconnecting…";
+    do await waitAbout(1200);
     while (root.isConnected && !(await answers()));
-    down = false;
     root.classList.remove("unreachable");
-    root.querySelector(".connection").textContent = "";
+    find(root, ".connection").textContent = "";
     figure.emit("reachable");
   });
 
-  (async function heartbeat() {
-    while (root.isConnected) {
-      await sleep(jittered(2000));
-      // An embed in a course site stays quiet until it is used.
-      const watched = !document.hidden && (spec.kind === "dashboard" || figure.options.present || figure.waiting);
-      if (watched && !down && !(await answers()) && !(await answers())) figure.emit("unreachable");
-    }
-  })();
-
-  (async function keepSession() {
-    let { token } = spec.kind === "dashboard" ? JSON.parse(document.getElementById("session").textContent) : {};
-    if (!token) return;
-    await figure.painted;
-    for (let failures = 0; ; failures += 1) {
-      const start = Date.now();
-      try {
-        token ??= (await (await request(`${spec.root}${spec.slug}/token`)).json()).token;
-        await holdSession(figure, token);
-      } catch {
-        // No session is to be had just now. Frames still come over HTTP.
-      }
-      if (Date.now() - start > 10_000) failures = 0;
-      token = null;
-      while (down) await sleep(200);
-      await sleep(jittered(Math.min(1000 * 2 ** failures, 60_000)));
-    }
-  })();
+  while (root.isConnected) {
+    await waitAbout(2000);
+    // An embed in a course site stays quiet until it is used.
+    const watched = !document.hidden && (spec.kind === "dashboard" || figure.options.present || figure.waiting);
+    if (watched && !isUnreachable(figure) && !(await answers()) && !(await answers())) figure.emit("unreachable");
+  }
 }

@@ -1,25 +1,20 @@
 // Sliders, fields and buttons. Values stay text here: Python reads and checks them.
 
-const entryOf = (text, index) => (index === null ? text : (text.split(",")[index] ?? text.split(",").at(-1)));
+import { dataOf, find, findAll, optional } from "./dom.js";
+import { nearestStop } from "./stops.js";
 
-function withEntry(text, index, entry) {
-  if (index === null) return entry;
-  const entries = text.split(",");
-  // A chart may show more entries than the list holds.
-  while (entries.length < index) entries.push(entries.at(-1) || entry);
-  entries[index] = entry;
-  return entries.join(",");
-}
-
-function nearestStop(stops, value) {
-  const gap = (index) => Math.abs(stops[index] - value);
-  return stops.reduce((best, _, index) => (gap(index) < gap(best) ? index : best), 0);
-}
+/** @import { Figure } from "./figure.js" */
+/** @typedef {(name: string, button: HTMLElement) => void} Play */
 
 const SWEEP_MS = 7000;
 
-// Sweeps one slider back and forth, never ahead of the picture.
+/**
+ * Sweeps one slider back and forth, never ahead of the picture.
+ * @param {Figure} figure
+ * @returns {Play}
+ */
 function wirePlay(figure) {
+  /** @type {{ button: HTMLElement, timer: number } | null} */
   let playing = null;
   function pause() {
     if (!playing) return;
@@ -35,7 +30,7 @@ function wirePlay(figure) {
     const again = playing?.button === button;
     pause();
     if (again) return;
-    const { stops } = figure.spec.inputs[name];
+    const stops = figure.stops(name);
     const last = stops.length - 1;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const tick = calm ? 1000 : Math.min(700, Math.max(30, SWEEP_MS / last));
@@ -54,22 +49,32 @@ function wirePlay(figure) {
   };
 }
 
+/** @param {Figure} figure @param {HTMLElement} control @param {Play} play */
 function wireControl(figure, control, play) {
-  const name = control.dataset.input;
-  const { stops } = figure.spec.inputs[name];
-  const find = (selector) => control.querySelector(selector);
-  const [slider, field, box, menu] = ["[type=range]", ".typed", "[type=checkbox]", "select"].map(find);
-  const radios = [...control.querySelectorAll("[type=radio]")];
+  const name = dataOf(control, "input");
+  const stops = figure.stops(name);
+  const slider = optional(control, "[type=range]", HTMLInputElement);
+  const field = /** @type {HTMLInputElement | HTMLTextAreaElement | null} */ (optional(control, ".typed"));
+  const box = optional(control, "[type=checkbox]", HTMLInputElement);
+  const menu = optional(control, "select", HTMLSelectElement);
+  const radios = findAll(control, "[type=radio]", HTMLInputElement);
+  /** @param {string} text */
   const set = (text) => figure.set({ [name]: text });
-  let [shown, typed, editing] = [null, null, false]; // Typed text awaits its frame; text being edited is not yet sent.
+  /** @type {string | null} */
+  let shown = null;
+  /** Text that awaits its frame. @type {string | null} */
+  let typed = null;
+  let editing = false; // Text being edited is not yet sent.
 
   if (slider) {
-    slider.oninput = () => figure.jump({ [name]: stops[Math.round((slider.value - slider.min) / slider.step)] });
+    slider.oninput = () =>
+      figure.jump({ [name]: stops[Math.round((slider.valueAsNumber - Number(slider.min)) / Number(slider.step))] });
     slider.onfocus = () => figure.touch(name);
     slider.onpointerdown = (down) => {
       if (figure.grab(down)) figure.touch(name);
     };
-    find(".play").onclick = ({ currentTarget }) => play(name, currentTarget);
+    const button = find(control, ".play");
+    button.onclick = () => play(name, button);
   }
   if (field) {
     field.oninput = () => (editing = true);
@@ -79,7 +84,7 @@ function wireControl(figure, control, play) {
       if (!figure.waiting) typed = null;
     };
     field.onblur = () => (editing = false);
-    figure.on("pause", field.onblur);
+    figure.on("pause", () => (editing = false));
     field.onfocus = () => figure.emit("pause");
     // A refused value stays in its field, marked, so that it can be mended.
     figure.on("refused", () => {
@@ -96,12 +101,12 @@ function wireControl(figure, control, play) {
     });
   }
   if (box) box.onchange = () => set(box.checked ? "1" : "0");
-  for (const option of [menu, ...radios].filter(Boolean)) option.onchange = () => set(option.value);
-  for (const button of control.querySelectorAll("[data-append]")) {
+  for (const option of menu ? [menu] : radios) option.onchange = () => set(option.value);
+  for (const button of findAll(control, "[data-append]")) {
     const { append } = button.dataset;
     button.onclick = () => set(append ? figure.values[name] + append : figure.values[name].slice(0, -1));
   }
-  find(".reseed")?.addEventListener("click", () => set(String(1 + Math.floor(Math.random() * 999_998))));
+  optional(control, ".reseed")?.addEventListener("click", () => set(String(1 + Math.floor(Math.random() * 999_998))));
 
   function sync() {
     const text = figure.values[name];
@@ -114,7 +119,7 @@ function wireControl(figure, control, play) {
     for (const radio of radios) radio.checked = radio.value === text;
     if (slider) {
       const index = nearestStop(stops, text);
-      slider.value = Number(slider.min) + index * slider.step;
+      slider.value = String(Number(slider.min) + index * Number(slider.step));
       slider.ariaValueText = text;
       slider.style.setProperty("--filled", `${(100 * index) / (stops.length - 1)}%`);
     }
@@ -123,23 +128,31 @@ function wireControl(figure, control, play) {
   figure.on("frame", () => (control.hidden = figure.frame.unused.includes(`"${name}"`)));
 }
 
-function wireControls(figure) {
+/** @param {Figure} figure */
+export function wireControls(figure) {
   const { root, spec } = figure;
   const play = wirePlay(figure);
-  for (const control of root.querySelectorAll("[data-input]")) wireControl(figure, control, play);
+  for (const control of findAll(root, "[data-input]")) wireControl(figure, control, play);
 
-  const chips = [...root.querySelectorAll("[data-preset]")];
-  const point = root.querySelector(".point");
+  const chips = findAll(root, "[data-preset]");
+  const point = find(root, ".point");
   const summary = point.textContent;
-  const valuesOf = (chip) => ({ ...figure.defaults, ...spec.presets[chip.dataset.preset] });
+  /** @param {HTMLElement} chip */
+  const valuesOf = (chip) => ({ ...figure.defaults, ...spec.presets[dataOf(chip, "preset")] });
   const points = new Map(chips.map((chip) => [chip, chip.title]));
   for (const chip of chips) chip.onclick = () => figure.jump(valuesOf(chip));
-  figure.on("options", () => chips.forEach((chip) => (chip.title = figure.options.hide ? "" : points.get(chip))));
+  figure.on("options", () => {
+    for (const [chip, title] of points) chip.title = figure.options.hide ? "" : title;
+  });
+  /** @type {HTMLElement | undefined} */
+  let pressed;
   figure.on("values", () => {
-    const active = chips.find((chip) => Object.entries(valuesOf(chip)).every(([name, text]) => figure.values[name] === text));
-    if (active === figure.activeChip) return;
-    figure.activeChip = active;
+    const active = chips.find((chip) =>
+      Object.entries(valuesOf(chip)).every(([name, text]) => figure.values[name] === text),
+    );
+    if (active === pressed) return;
+    pressed = active;
     for (const chip of chips) chip.ariaPressed = String(chip === active);
-    point.textContent = points.get(active) ?? summary;
+    point.textContent = (active && points.get(active)) ?? summary;
   });
 }

@@ -1,140 +1,228 @@
 // One live figure: its values, its view options, and the frame that shows them.
 
-const ADDRESS_MS = 350; // Browsers refuse more frequent changes to the address.
+import { dataOf, find, findAll, jsonIn } from "./dom.js";
+import { patch } from "./patch.js";
+import { pump } from "./pump.js";
+import { toQuery } from "./requests.js";
 
-function mount(root) {
-  const spec = JSON.parse(root.querySelector("script.spec").textContent);
-  const [events, life] = [new EventTarget(), new AbortController()];
-  const notice = root.querySelector(".notice");
-  const figure = {
-    root,
-    spec,
-    frame: spec.frame,
-    values: { ...spec.values },
-    defaults: Object.fromEntries(Object.entries(spec.inputs).map(([name, input]) => [name, input.default])),
-    options: { ...spec.options },
-    session: null,
-    dragging: false,
-    waiting: false,
-    signal: life.signal,
-    on: (name, listener) => events.addEventListener(name, listener, { signal: life.signal }),
-    emit: (name) => events.dispatchEvent(new Event(name)),
-    remove: () => life.abort(),
-  };
-  const changed = (values) => Object.fromEntries(Object.entries(values).filter(([name, text]) => text !== figure.defaults[name]));
-  const only = (...names) => Object.fromEntries(names.filter((name) => figure.options[name]).map((name) => [name, figure.options[name]]));
-  figure.inputsQuery = () => toQuery(changed(figure.values));
-  figure.frameQuery = (values, pin = figure.options.pin) => toQuery({ ...changed(values), ...(pin && { pin }), ...(spec.tag && only("data")) });
-  figure.query = (options = figure.options) => toQuery({ ...changed(figure.values), ...options });
-  figure.only = only;
-  figure.start = spec.kind === "dashboard" ? figure.defaults : spec.values; // Where Reset goes.
+/** @import { Frame, Source, Spec, Texts } from "./types.js" */
+/**
+ * @typedef {"values" | "options" | "frame" | "refused" | "restyle" | "painted"} Change
+ * @typedef {"grab" | "release" | "pause"} Gesture
+ * @typedef {"fetched" | "unreachable" | "reachable"} Connection
+ * @typedef {Change | Gesture | Connection} EventName
+ */
 
-  const ownSource = spec.stored ? storedSource(figure) : httpSource(figure);
-  // The lecture view prefers HTTP, where frames can be fetched ahead.
-  figure.source = () => (figure.session && !(figure.options.present && spec.root) ? figure.session : ownSource);
+const ANNOUNCE_MS = 700;
 
-  figure.say = (message) => {
-    if (notice.hidden && !message) return;
-    notice.hidden = !message;
-    notice.firstElementChild.textContent = message;
-  };
-  notice.querySelector("button").onclick = () => figure.say("");
+export class Figure {
+  /** Preferred to the figure's own source while it is open. @type {Source | null} */
+  session = null;
+  dragging = false;
+  /** The frame does not yet show the values. */
+  waiting = false;
+  /** The input last used. @type {string | null} */
+  touched = null;
 
-  const parts = [...root.querySelectorAll("[data-piece]")];
-  let [good, announcer] = [{ values: { ...figure.values }, pin: figure.options.pin }, null];
-  function announce() {
-    root.querySelector(".announcer").textContent = root.querySelector(figure.options.hide ? ".question" : ".said").textContent;
+  #events = new EventTarget();
+  #life = new AbortController();
+  #announcer = 0;
+  #notice;
+  #parts;
+  #ownSource;
+  #want;
+  /** Where a refusal goes back to. @type {{ values: Texts, pin?: string }} */
+  #good;
+
+  /** @param {HTMLElement} root @param {(figure: Figure) => Source} makeSource */
+  constructor(root, makeSource) {
+    /** @readonly */
+    this.root = root;
+    /** @readonly @type {Spec} */
+    this.spec = jsonIn(root, "script.spec");
+    /** @readonly @type {Texts} */
+    this.defaults = Object.fromEntries(Object.entries(this.spec.inputs).map(([name, input]) => [name, input.default]));
+    /** @readonly @type {Texts} */
+    this.options = { ...this.spec.options };
+    /** @type {Texts} */
+    this.values = { ...this.spec.values };
+    /** @type {Frame} */
+    this.frame = this.spec.frame;
+    /** Where Reset goes. @type {Texts} */
+    this.start = this.spec.kind === "dashboard" ? this.defaults : this.spec.values;
+    /**
+     * Aborted when the figure is removed.
+     * @readonly
+     */
+    this.signal = this.#life.signal;
+    /** @readonly @type {Promise<void>} */
+    this.painted = new Promise((resolve) => this.on("painted", resolve)).then(() => root.classList.add("live"));
+
+    this.#notice = find(root, ".notice");
+    this.#parts = findAll(root, "[data-piece]");
+    this.#good = { values: { ...this.values }, pin: this.options.pin };
+    this.#ownSource = makeSource(this);
+    this.#want = pump(this, this.#show.bind(this), this.#refuse.bind(this));
+    find(this.#notice, "button").onclick = () => this.say("");
+    Object.seal(this);
   }
-  const want = pump(
-    figure,
-    (frame, asked, newest) => {
-      figure.frame = frame;
-      figure.waiting = !newest;
-      for (const part of parts) patch(part, frame[part.dataset.piece]);
-      good = { values: frame.inputs ? JSON.parse(frame.inputs) : asked, pin: figure.options.pin };
-      if (newest) figure.values = { ...good.values };
-      figure.emit("frame");
-      if (newest) figure.emit("values");
-      clearTimeout(announcer);
-      announcer = setTimeout(announce, 700);
-    },
-    (message) => {
-      figure.emit("pause");
-      figure.values = { ...good.values };
-      figure.waiting = false;
-      figure.setOption("pin", good.pin);
-      figure.emit("values");
-      figure.emit("refused");
-      figure.say(message);
-    },
-  );
 
-  figure.set = (values, always = false) => {
-    figure.say("");
-    if (!always && Object.entries(values).every(([name, text]) => figure.values[name] === text)) return figure.emit("values");
-    figure.values = { ...figure.values, ...values };
-    figure.waiting = true;
-    want();
-    if (figure.waiting) figure.emit("values");
-  };
-  figure.jump = (values) => {
-    figure.emit("pause");
-    figure.set(values);
-  };
-  figure.setOption = (name, value) => {
-    if (value) figure.options[name] = value;
-    else delete figure.options[name];
-    root.classList.toggle("asking", !!figure.options.hide);
-    root.classList.toggle("present", !!figure.options.present);
-    root.classList.toggle("pinned", !!figure.options.pin);
-    if (name === "hide") announce();
-    figure.emit("options");
-    figure.emit("restyle");
-  };
+  /** @param {EventName} name @param {(event: Event) => void} listener */
+  on(name, listener) {
+    this.#events.addEventListener(name, listener, { signal: this.#life.signal });
+  }
 
-  figure.touch = (name, index = null) => {
-    figure.touched = name;
-    figure.source().ahead?.(name, index);
-  };
-  figure.release = () => {
-    figure.dragging = false;
-    figure.emit("release");
-  };
-  figure.grab = ({ button }) => {
+  /** @param {EventName} name */
+  emit(name) {
+    this.#events.dispatchEvent(new Event(name));
+  }
+
+  remove() {
+    this.#life.abort();
+  }
+
+  /** @returns {Source} */
+  source() {
+    // The lecture view prefers HTTP, where frames can be fetched ahead.
+    return this.session && !(this.options.present && this.spec.root) ? this.session : this.#ownSource;
+  }
+
+  /**
+   * Empty for an input that no slider or handle can move.
+   * @param {string} name
+   */
+  stops(name) {
+    return this.spec.inputs[name].stops ?? [];
+  }
+
+  /**
+   * Those of these options that are set.
+   * @param {...string} names
+   * @returns {Texts}
+   */
+  only(...names) {
+    return Object.fromEntries(names.filter((name) => this.options[name]).map((name) => [name, this.options[name]]));
+  }
+
+  /**
+   * The state as a link holds it.
+   * @param {Texts} [options]
+   */
+  query(options = this.options) {
+    return toQuery({ ...this.#changed(this.values), ...options });
+  }
+
+  /**
+   * All that a frame depends on.
+   * @param {Texts} values
+   * @param {string | null} [pin]
+   */
+  frameQuery(values, pin = this.options.pin) {
+    return toQuery({ ...this.#changed(values), ...(pin && { pin }), ...(this.spec.tag && this.only("data")) });
+  }
+
+  /**
+   * Shows a notice, or with no message hides it.
+   * @param {string} message
+   */
+  say(message) {
+    if (this.#notice.hidden && !message) return;
+    this.#notice.hidden = !message;
+    find(this.#notice, ":scope > *").textContent = message;
+  }
+
+  /** @param {Texts} values @param {boolean} [always] Asks for a frame even if no value differs. */
+  set(values, always = false) {
+    this.say("");
+    if (!always && Object.entries(values).every(([name, text]) => this.values[name] === text))
+      return this.emit("values");
+    this.values = { ...this.values, ...values };
+    this.waiting = true;
+    this.#want();
+    if (this.waiting) this.emit("values");
+  }
+
+  /**
+   * Sets values, and stops whatever was playing.
+   * @param {Texts} values
+   */
+  jump(values) {
+    this.emit("pause");
+    this.set(values);
+  }
+
+  /** @param {string} name @param {string | null | undefined} value */
+  setOption(name, value) {
+    if (value) this.options[name] = value;
+    else delete this.options[name];
+    this.root.classList.toggle("asking", !!this.options.hide);
+    this.root.classList.toggle("present", !!this.options.present);
+    this.root.classList.toggle("pinned", !!this.options.pin);
+    if (name === "hide") this.#announce();
+    this.emit("options");
+    this.emit("restyle");
+  }
+
+  /**
+   * An input, or one entry of it, is about to move.
+   * @param {string} name
+   * @param {number | null} [index]
+   */
+  touch(name, index = null) {
+    this.touched = name;
+    this.source().ahead?.(name, index);
+  }
+
+  /**
+   * Begins a drag, and says whether it did.
+   * @param {PointerEvent} down
+   */
+  grab({ button }) {
     if (button) return false; // Another button opens a menu, which swallows the release.
-    figure.emit("grab");
-    figure.dragging = true;
+    this.emit("grab");
+    this.dragging = true;
     const held = new AbortController();
-    held.signal.onabort = figure.release;
-    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => held.abort(), { signal: held.signal });
+    held.signal.onabort = () => this.release();
+    for (const end of ["pointerup", "pointercancel"])
+      addEventListener(end, () => held.abort(), { signal: held.signal });
     return true;
-  };
-
-  wirePanels(figure);
-  wireControls(figure);
-  wireTools(figure);
-  if (spec.root) watchConnection(figure);
-  figure.emit("values");
-  figure.emit("options");
-  return figure;
-}
-
-// Keeps the state in the address bar, without adding to the history. The start goes beside it, to outlast a reload.
-function keepAddress(figure, reopened, extra = () => ({})) {
-  let timer = null;
-  if (reopened) figure.start = history.state?.start ?? figure.start;
-  function write() {
-    clearTimeout(timer);
-    timer = null;
-    const query = figure.query({ ...figure.options, ...extra() });
-    if (!figure.signal.aborted) history.replaceState({ start: figure.start }, "", withQuery(location.pathname, query) + location.hash);
   }
-  function soon() {
-    timer ??= setTimeout(write, figure.dragging ? ADDRESS_MS : Math.max(0, (keepAddress.next ?? 0) - Date.now()));
-    keepAddress.next = Date.now() + ADDRESS_MS;
+
+  release() {
+    this.dragging = false;
+    this.emit("release");
   }
-  figure.on("values", soon);
-  figure.on("options", soon);
-  figure.on("release", write);
-  return soon;
+
+  /** @param {Texts} values */
+  #changed(values) {
+    return Object.fromEntries(Object.entries(values).filter(([name, text]) => text !== this.defaults[name]));
+  }
+
+  #announce() {
+    find(this.root, ".announcer").textContent = find(this.root, this.options.hide ? ".question" : ".said").textContent;
+  }
+
+  /** @param {Frame} frame @param {Texts} asked @param {boolean} newest */
+  #show(frame, asked, newest) {
+    this.frame = frame;
+    this.waiting = !newest;
+    for (const part of this.#parts) patch(part, frame[dataOf(part, "piece")]);
+    this.#good = { values: frame.inputs ? JSON.parse(frame.inputs) : asked, pin: this.options.pin };
+    if (newest) this.values = { ...this.#good.values };
+    this.emit("frame");
+    if (newest) this.emit("values");
+    clearTimeout(this.#announcer);
+    this.#announcer = setTimeout(() => this.#announce(), ANNOUNCE_MS);
+  }
+
+  /** @param {string} message */
+  #refuse(message) {
+    this.emit("pause");
+    this.values = { ...this.#good.values };
+    this.waiting = false;
+    this.setOption("pin", this.#good.pin);
+    this.emit("values");
+    this.emit("refused");
+    this.say(message);
+  }
 }

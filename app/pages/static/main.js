@@ -1,15 +1,28 @@
 // Starts whatever the page holds.
 
-window.figurebook = { steps: {} };
+import { keepSession } from "./connection.js";
+import { optional } from "./dom.js";
+import { openEditor } from "./lecture-editor.js";
+import { playLecture } from "./lecture-player.js";
+import { wireOwnData } from "./own-data.js";
+import { exposed, keepAddress, mountAsPage, switchTheme } from "./page.js";
 
-document.getElementById("switch-theme")?.addEventListener("click", switchTheme);
-document.getElementById("edit-lecture")?.addEventListener("click", () => openEditor());
+Object.assign(window, { figurebook: exposed });
 
-if (document.getElementById("lecture")) playLecture(document.getElementById("lecture"));
-else if (document.querySelector(".figurebook")) {
-  const figure = (window.figurebook.figure = mount(document.querySelector(".figurebook")));
+optional(document, "#switch-theme")?.addEventListener("click", switchTheme);
+optional(document, "#edit-lecture")?.addEventListener("click", () => openEditor());
+
+const lecture = optional(document, "#lecture");
+const root = optional(document, ".figurebook");
+if (lecture) playLecture(lecture);
+else if (root) {
+  const figure = mountAsPage(root);
+  const { spec } = figure;
   // A sandboxed frame has no address of its own to write.
-  if (figure.spec.root && window.origin !== "null") keepAddress(figure, figure.spec.kind === "embed");
+  if (spec.root && window.origin !== "null") keepAddress(figure, spec.kind === "embed");
+  // A session knows no visitor, so frames of their own data come over HTTP.
+  if (spec.kind === "dashboard" && !spec.tag) keepSession(figure);
 }
 
-if (document.querySelector("dialog.own-data")) wireOwnData(document.querySelector("dialog.own-data"), window.figurebook.figure);
+const ownData = optional(document, "dialog.own-data", HTMLDialogElement);
+if (ownData) wireOwnData(ownData, exposed.figure);

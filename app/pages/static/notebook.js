@@ -1,16 +1,24 @@
 // The entry point of the Panel component that holds a whole dashboard.
 
+import { channelOf } from "./bokeh-adapter.js";
+import { channelSource } from "./connection.js";
+import { find } from "./dom.js";
+import { mount } from "./mount.js";
+
+/** @import { Model } from "./bokeh-adapter.js" */
+
+/** @param {{ model: Model & { markup: string }, el: HTMLElement }} component */
 export function render({ model, el }) {
   el.innerHTML = JSON.parse(model.markup);
   // JupyterLab sees only the outermost shadow host, and would take what is typed here for its own shortcuts.
   el.addEventListener("focusin", (event) => {
-    const outermost = event.composedPath().findLast((node) => node.host).host;
-    outermost.dataset.lmSuppressShortcuts = "true";
+    const outermost = event.composedPath().findLast((node) => node instanceof ShadowRoot);
+    outermost?.host.setAttribute("data-lm-suppress-shortcuts", "true");
   });
   // It would also cancel Enter, which commits a typed value.
   el.addEventListener("beforeinput", (event) => event.stopPropagation());
-  const figure = mount(el.querySelector(".figurebook"));
-  figure.session = sessionSource(figure, model);
-  model.send_msg({ hello: true });
-  model.on("remove", figure.remove);
+  const channel = channelOf(model);
+  const figure = mount(find(el, ".figurebook"), { source: (figure) => channelSource(figure, channel) });
+  channel.send({ hello: true });
+  model.on("remove", () => figure.remove());
 }

@@ -1,14 +1,31 @@
-// Hands a chart's marks to its Bokeh plot. PLOT, DASHES and UNITS come from Python.
+// Hands a chart's marks to its Bokeh plot.
 
+import { Plot } from "./bokeh-adapter.js";
+import { DASHES, PLOT } from "./constants.js";
+import { find } from "./dom.js";
+
+/** @import { Areas, Dots, Lines, Mark, Positions } from "./types.js" */
+/** @typedef {{ colour: (role: string | null) => string, zoom: number, stroke: number, width: number, height: number }} Look */
+
+/** @type {Record<string, [marker: string, angle: number]>} */
 const MARKERS = {
-  circle: ["circle", 0], square: ["square", 0], diamond: ["square", Math.PI / 4], star: ["star", 0], cross: ["x", 0],
-  up: ["triangle", 0], down: ["triangle", Math.PI], left: ["triangle", Math.PI / 2], right: ["triangle", -Math.PI / 2],
-}; // prettier-ignore
+  circle: ["circle", 0],
+  square: ["square", 0],
+  diamond: ["square", Math.PI / 4],
+  star: ["star", 0],
+  cross: ["x", 0],
+  up: ["triangle", 0],
+  down: ["triangle", Math.PI],
+  left: ["triangle", Math.PI / 2],
+  right: ["triangle", -Math.PI / 2],
+};
 
+/** @param {Positions} values */
 const coordinates = (values) => new Float32Array(values.map((value) => value ?? NaN));
 
 // Each gives one mark's rows for the layer of its kind.
 const ROWS = {
+  /** @param {Areas} mark @param {Look} look */
   areas: (mark, { colour }) => [
     {
       xs: coordinates(mark.x),
@@ -18,7 +35,9 @@ const ROWS = {
       line_color: colour(mark.outline),
     },
   ],
+  /** @param {Areas} mark @param {Look} look */
   hatches: (mark, { colour }) => [{ xs: coordinates(mark.x), ys: coordinates(mark.y), hatch_color: colour(mark.role) }],
+  /** @param {Lines} mark @param {Look} look */
   lines: (mark, { colour, stroke }) => [
     {
       xs: coordinates(mark.x),
@@ -29,14 +48,16 @@ const ROWS = {
       line_dash: DASHES[mark.dash].map((length) => Math.round(length * stroke)),
     },
   ],
+  /** @param {Dots} mark @param {Look} look */
   dots(mark, { colour, zoom, width, height }) {
     const unit = mark.cell ? Math.min(mark.cell[0] * width, mark.cell[1] * height) : zoom;
     const [marker, angle] = MARKERS[mark.shape];
+    const sizes = [mark.size].flat();
     const stroked = mark.hollow || mark.shape === "cross";
     return mark.x.map((x, index) => ({
       x: x ?? NaN,
       y: mark.y[index] ?? NaN,
-      size: (mark.size[index] ?? mark.size[0] ?? mark.size) * unit * (mark.shape === "diamond" ? 0.8 : 1),
+      size: (sizes[index] ?? sizes[0]) * unit * (mark.shape === "diamond" ? 0.8 : 1),
       marker,
       angle,
       fill_color: colour(mark.role),
@@ -48,43 +69,75 @@ const ROWS = {
   },
 };
 
-function lookOf(element, present) {
+/** @param {HTMLElement} element @param {boolean} present @returns {Look} */
+export function lookOf(element, present) {
   const style = getComputedStyle(element);
-  const colours = new Map([[null, "transparent"]]);
+  /** @type {Record<string, string>} */
+  const colours = {};
   const zoom = parseFloat(style.fontSize) / 14;
+  /** @param {string | null} role */
   function colour(role) {
-    if (!colours.has(role)) colours.set(role, style.getPropertyValue(`--${role}`).trim());
-    return colours.get(role);
+    return role === null ? "transparent" : (colours[role] ??= style.getPropertyValue(`--${role}`).trim());
   }
-  return { colour, zoom, stroke: zoom * (present ? 1.25 : 1), width: element.clientWidth, height: element.clientHeight };
+  return {
+    colour,
+    zoom,
+    stroke: zoom * (present ? 1.25 : 1),
+    width: element.clientWidth,
+    height: element.clientHeight,
+  };
 }
 
-function makePainter(frameElement) {
-  const doc = Bokeh.require("document").Document.from_json(PLOT);
-  const layers = Object.keys(ROWS).map((kind) => ({ kind, source: doc.get_model_by_name(kind), marks: [] }));
-  let [lastLook, views] = [null, null];
+export class Painter {
+  #area;
+  #plot;
+  /** @type {Look | null} */
+  #look = null;
+  /** @type {Map<string, Mark[]>} */
+  #layers = new Map();
 
-  function paint(marks, look) {
-    for (const layer of layers) {
-      const own = marks.filter((mark) => (layer.kind === "hatches" ? mark.hatched : mark.kind === layer.kind));
-      if (look === lastLook && own.length === layer.marks.length && own.every((mark, i) => mark === layer.marks[i])) continue;
-      const rows = own.flatMap((mark) => ROWS[layer.kind](mark, look));
-      const columns = Object.keys(layer.source.data).map((column) => [column, rows.map((row) => row[column])]);
-      layer.source.setv({ data: Object.fromEntries(columns) }, { check_eq: false, sync: false });
-      layer.marks = own;
-    }
-    lastLook = look;
-    // Bokeh would start at the next animation frame, and so miss it. Whichever call comes second finds nothing to do.
-    views?.then((manager) => setTimeout(() => frameElement.isConnected && manager.roots[0].paint()));
-    views ??= Bokeh.require("embed/standalone")
-      .add_document_standalone(doc, frameElement.querySelector(".canvas"))
-      .then(async (manager) => {
-        await manager.roots[0].ready;
-        frameElement.querySelector(".still")?.remove();
-        return manager;
-      });
-    return views;
+  /** @param {HTMLElement} area */
+  constructor(area) {
+    this.#area = area;
+    this.#plot = new Plot(PLOT, find(area, ".canvas"));
   }
 
-  return { paint, remove: () => views?.then((manager) => manager.clear()) };
+  /**
+   * Resolves once the plot has taken the place of the still picture.
+   * @param {Mark[]} marks
+   * @param {Look} look
+   */
+  async paint(marks, look) {
+    const first = !this.#look;
+    if (look !== this.#look) this.#layers.clear();
+    this.#look = look;
+    const areas = marks.filter((mark) => mark.kind === "areas");
+    const hatched = areas.filter((mark) => mark.hatched);
+    const lines = marks.filter((mark) => mark.kind === "lines");
+    const dots = marks.filter((mark) => mark.kind === "dots");
+    this.#fill("areas", areas, ROWS.areas, look);
+    this.#fill("hatches", hatched, ROWS.hatches, look);
+    this.#fill("lines", lines, ROWS.lines, look);
+    this.#fill("dots", dots, ROWS.dots, look);
+    await this.#plot.paint();
+    if (first) this.#area.querySelector(".still")?.remove();
+  }
+
+  /**
+   * @template {Mark} M
+   * @param {string} layer @param {M[]} marks @param {(mark: M, look: Look) => Record<string, unknown>[]} rowsOf @param {Look} look
+   */
+  #fill(layer, marks, rowsOf, look) {
+    const before = this.#layers.get(layer);
+    if (before?.length === marks.length && marks.every((mark, i) => mark === before[i])) return;
+    this.#layers.set(layer, marks);
+    this.#plot.setRows(
+      layer,
+      marks.flatMap((mark) => rowsOf(mark, look)),
+    );
+  }
+
+  remove() {
+    this.#plot.remove();
+  }
 }

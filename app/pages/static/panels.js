@@ -1,22 +1,22 @@
 // Keeps each chart and table up to date with the frame.
 
+import { dataOf, find, findAll, optional } from "./dom.js";
+import { makeHandles } from "./handles.js";
+import { lookOf, Painter } from "./painter.js";
+import { patch, patchTable } from "./patch.js";
+import { wireValues } from "./values.js";
+
+/** @import { Figure } from "./figure.js" */
+/** @import { Look } from "./painter.js" */
+/** @import { Frame, Mark } from "./types.js" */
+
 const REST_MS = 2000; // A chart out of sight is redrawn when it is scrolled to, or after this long with no move.
 
-function patch(element, html) {
-  if (html !== undefined && element.piece !== html) element.innerHTML = element.piece = html;
-}
-
-// Replaces only the cells that differ, since formulas are slow to lay out again.
-function patchTable(holder, html) {
-  if (holder.piece === html) return;
-  const fresh = Object.assign(document.createElement("template"), { innerHTML: (holder.piece = html) }).content;
-  const shape = (root) => [root.firstChild.className, ...[...root.firstChild.rows].map((row) => row.cells.length)].join();
-  if (shape(holder) !== shape(fresh)) return holder.replaceChildren(fresh);
-  const [old, cells] = [holder, fresh].map((root) => root.querySelectorAll("td, th"));
-  cells.forEach((cell, index) => cell.isEqualNode(old[index]) || old[index].replaceWith(cell));
-}
-
-// Shrinks a table until its panel holds it.
+/**
+ * Shrinks a table until its panel holds it.
+ * @param {HTMLElement} holder
+ * @param {boolean} present
+ */
 function fitTable(holder, present) {
   for (let size = present && holder.closest(".row:only-child") ? 136 : 100; size >= 64; size -= 6) {
     holder.style.fontSize = `${size}%`;
@@ -24,63 +24,138 @@ function fitTable(holder, present) {
   }
 }
 
-function makePanel(figure, element) {
-  const name = element.dataset.panel;
-  const [area, table] = [element.querySelector(".frame"), element.querySelector(".table")];
-  const parts = [...element.querySelectorAll("[data-part]")];
-  const panel = { name, element, area, visible: false, marks: [], scales: null };
-  const handles = area && makeHandles(figure, area);
-  let [parsed, painter, look, drawn] = [new Map(), null, null, null];
+class TablePanel {
+  visible = false;
+  #figure;
+  #parts;
+  #updated = false;
 
-  panel.update = () => {
-    const { frame } = figure;
-    if (drawn === frame && area) return;
-    drawn = frame;
-    for (const part of parts) (part === table ? patchTable : patch)(part, frame[`${name}/${part.dataset.part}`]);
-    if (!area) return figure.dragging || fitTable(table, figure.options.present);
-    const texts = Array.from({ length: frame[`${name}/marks`] }, (_, index) => frame[`${name}/${index}`]);
-    parsed = new Map(texts.map((text) => [text, parsed.get(text) ?? JSON.parse(text)]));
-    panel.marks = texts.map((text) => parsed.get(text)).filter((mark) => !(mark.answer && figure.options.hide));
-    panel.scales = frame[`${name}/scales`];
-    handles.update(frame[`${name}/handles`]);
-    look ??= lookOf(area, figure.options.present);
-    painter ??= makePainter(area);
-    return painter.paint(panel.marks, look);
-  };
-  panel.restyle = () => {
-    if (!drawn) return;
-    look = drawn = null;
-    panel.update();
-  };
-  panel.remove = () => painter?.remove();
-  if (area) wireValues(figure, panel);
-  return panel;
+  /** @param {Figure} figure @param {HTMLElement} element */
+  constructor(figure, element) {
+    this.element = element;
+    this.#figure = figure;
+    this.#parts = partsOf(element);
+    this.table = find(element, ".table");
+  }
+
+  update() {
+    const { frame, dragging, options } = this.#figure;
+    this.#updated = true;
+    for (const { part, piece } of this.#parts) (part === this.table ? patchTable : patch)(part, frame[piece]);
+    if (!dragging) fitTable(this.table, !!options.present);
+  }
+
+  restyle() {
+    if (this.#updated) this.update();
+  }
 }
 
-function wirePanels(figure) {
-  const panels = new Map([...figure.root.querySelectorAll("[data-panel]")].map((element) => [element, makePanel(figure, element)]));
-  let painted, rest;
+export class ChartPanel {
+  visible = false;
+  /** @type {Mark[]} */
+  marks = [];
+  /** As JSON, and empty until the chart is drawn. */
+  scales = "";
+  #figure;
+  #parts;
+  #handles;
+  /** @type {Map<string, Mark>} */
+  #parsed = new Map();
+  /** @type {Painter | null} */
+  #painter = null;
+  /** @type {Look | null} */
+  #look = null;
+  /** @type {Frame | null} */
+  #drawn = null;
+
+  /** @param {Figure} figure @param {HTMLElement} element */
+  constructor(figure, element) {
+    this.element = element;
+    this.name = dataOf(element, "panel");
+    this.area = find(element, ".frame");
+    this.#figure = figure;
+    this.#parts = partsOf(element);
+    this.#handles = makeHandles(figure, this.area);
+    wireValues(figure, this);
+    figure.signal.addEventListener("abort", () => this.#painter?.remove());
+  }
+
+  update() {
+    const { frame, options } = this.#figure;
+    if (this.#drawn === frame) return;
+    this.#drawn = frame;
+    for (const { part, piece } of this.#parts) patch(part, frame[piece]);
+    const texts = Array.from(
+      { length: Number(frame[`${this.name}/marks`]) },
+      (_, index) => frame[`${this.name}/${index}`],
+    );
+    /** @type {Mark[]} */
+    const marks = texts.map((text) => this.#parsed.get(text) ?? JSON.parse(text));
+    this.#parsed = new Map(texts.map((text, index) => [text, marks[index]]));
+    this.marks = marks.filter((mark) => !(mark.answer && options.hide));
+    this.scales = frame[`${this.name}/scales`];
+    this.#handles.update(frame[`${this.name}/handles`]);
+    this.#look ??= lookOf(this.area, !!options.present);
+    this.#painter ??= new Painter(this.area);
+    return this.#painter.paint(this.marks, this.#look);
+  }
+
+  restyle() {
+    if (!this.#drawn) return;
+    this.#look = this.#drawn = null;
+    this.update();
+  }
+}
+
+/**
+ * A panel's elements, each with the name of the piece that fills it.
+ * @param {HTMLElement} element
+ */
+const partsOf = (element) =>
+  findAll(element, "[data-part]").map((part) => ({
+    part,
+    piece: `${dataOf(element, "panel")}/${dataOf(part, "part")}`,
+  }));
+
+/** @param {Figure} figure */
+export function wirePanels(figure) {
+  const panels = findAll(figure.root, "[data-panel]").map(
+    (element) => new (optional(element, ".frame") ? ChartPanel : TablePanel)(figure, element),
+  );
+  /** @param {Element} target */
+  const holding = (target) => panels.filter((panel) => panel.element.contains(target))[0];
+  let rest = 0;
+  function updateAll() {
+    for (const panel of panels) panel.update();
+  }
+  function restyle() {
+    for (const panel of panels) panel.restyle();
+  }
   function catchUp() {
-    panels.forEach((panel) => (panel.visible || !(figure.dragging || panel.area)) && panel.update());
+    for (const panel of panels) if (panel.visible || (panel instanceof TablePanel && !figure.dragging)) panel.update();
     clearTimeout(rest);
-    if (!figure.dragging) rest = setTimeout(() => panels.forEach((panel) => panel.update()), REST_MS);
-  }
-  figure.painted = new Promise((resolve) => (painted = resolve)).then(() => figure.root.classList.add("live"));
-
-  const sight = new IntersectionObserver((entries) => {
-    const drawing = entries.map(({ target, isIntersecting, intersectionRect }) => {
-      const panel = panels.get(target);
-      return (panel.visible = isIntersecting && intersectionRect.height > 0) && panel.update();
-    });
-    Promise.all(drawing).then(painted);
-  }, { threshold: [0, 0.05] });
-  const sizes = new ResizeObserver((entries) => entries.forEach(({ target }) => panels.get(target.closest(".panel")).restyle()));
-  for (const { element, area } of panels.values()) {
-    sizes.observe(area ?? element); // A key that wraps shrinks the chart within its panel.
-    sight.observe(element);
+    if (!figure.dragging) rest = setTimeout(updateAll, REST_MS);
   }
 
-  const restyle = () => panels.forEach((panel) => panel.restyle());
+  const sight = new IntersectionObserver(
+    (entries) => {
+      const drawing = entries.map(({ target, isIntersecting, intersectionRect }) => {
+        const panel = holding(target);
+        return (panel.visible = isIntersecting && intersectionRect.height > 0) && panel.update();
+      });
+      Promise.all(drawing).then(() => figure.emit("painted"));
+    },
+    { threshold: [0, 0.05] },
+  );
+  const sizes = new ResizeObserver((entries) => {
+    for (const { target } of entries) holding(target).restyle();
+  });
+  for (const panel of panels) {
+    // A key that wraps shrinks the chart within its panel.
+    sizes.observe(panel instanceof ChartPanel ? panel.area : panel.element);
+    sight.observe(panel.element);
+  }
+
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal: figure.signal });
   figure.on("frame", catchUp);
   figure.on("grab", () => clearTimeout(rest));
@@ -90,6 +165,5 @@ function wirePanels(figure) {
     clearTimeout(rest);
     sight.disconnect();
     sizes.disconnect();
-    panels.forEach((panel) => panel.remove());
   });
 }

@@ -1,5 +1,15 @@
 // Reads values off a chart, for hovering and for its data table, to the precision at which it is drawn.
 
+import { UNITS } from "./constants.js";
+import { find, findAll } from "./dom.js";
+import { pointerIn } from "./handles.js";
+
+/** @import { Figure } from "./figure.js" */
+/** @import { Point } from "./handles.js" */
+/** @import { ChartPanel } from "./panels.js" */
+/** @import { Mark, Positions, Scale, Scales } from "./types.js" */
+
+/** @param {Scale} scale @param {number} position */
 function valueText(scale, position) {
   if (position < 0 || position > UNITS) return "off the chart";
   const named = scale.names.find(([at]) => Math.abs(at - position) < 2);
@@ -7,37 +17,60 @@ function valueText(scale, position) {
   const [low, high] = scale.ends.map((end) => (scale.percent ? 100 * end : end));
   const share = position / UNITS;
   const decimals = Math.min(20, Math.max(0, 2 - Math.floor(Math.log10(Math.abs(high - low)))));
-  const text = scale.log ? Number((low * (high / low) ** share).toPrecision(2)) : (low + share * (high - low)).toFixed(decimals);
+  const text = scale.log
+    ? Number((low * (high / low) ** share).toPrecision(2))
+    : (low + share * (high - low)).toFixed(decimals);
   return `${text}${scale.percent ? "%" : ""}`.replace(/^-(?=[0.]+%?$)/, "").replace(/^-/, "−");
 }
 
+/** @param {Scales} scales @param {Mark} mark @param {number} index */
 function pointText(scales, mark, index) {
   const tip = mark.kind === "dots" && (mark.tips[index] ?? mark.tips[0]);
-  const axes = ["x", "y"].filter((axis) => scales[axis]);
-  return tip || axes.map((axis) => `${scales[axis].label || axis} ${valueText(scales[axis], mark[axis][index])}`).join(" · ");
+  /** @param {"x" | "y"} axis */
+  function along(axis) {
+    const [scale, position] = [scales[axis], mark[axis][index]];
+    return scale && position !== null ? [`${scale.label || axis} ${valueText(scale, position)}`] : [];
+  }
+  return tip || [...along("x"), ...along("y")].join(" · ");
 }
 
+/** @param {Mark} mark */
 function polygonBoxes(mark) {
+  /** @type {number[][]} */
   const polygons = [[]];
-  mark.x.forEach((x, i) => (x === null ? polygons.push([]) : polygons.at(-1).push(i)));
-  const ends = (values) => [Math.min(...values), Math.max(...values)];
+  for (const [i, x] of mark.x.entries()) {
+    if (x === null) polygons.push([]);
+    else polygons[polygons.length - 1].push(i);
+  }
+  /** @param {Positions} positions */
+  function ends(positions) {
+    const known = positions.filter((at) => at !== null);
+    return [Math.min(...known), Math.max(...known)];
+  }
   return polygons.map((indices) => [...ends(indices.map((i) => mark.x[i])), ...ends(indices.map((i) => mark.y[i]))]);
 }
 
+/** @param {ChartPanel} panel @param {Point} pointer @param {DOMRect} box */
 function textUnder(panel, pointer, box) {
+  /** @type {Scales} */
   const scales = JSON.parse(panel.scales);
+  /** @type {{ distance: number, text?: string }} */
   let best = { distance: 22 };
   for (const mark of panel.marks) {
     if (mark.kind === "areas") {
       if (!mark.tips.length) continue;
-      const inside = ([left, right, low, high]) => left <= pointer.x && pointer.x <= right && low <= pointer.y && pointer.y <= high;
+      /** @param {number[]} box */
+      const inside = ([left, right, low, high]) =>
+        left <= pointer.x && pointer.x <= right && low <= pointer.y && pointer.y <= high;
       const tip = mark.tips[polygonBoxes(mark).findIndex(inside)];
       if (tip && best.distance >= 8) best = { distance: 8, text: tip };
     } else if (mark.name) {
       mark.x.forEach((x, index) => {
-        if (x === null || mark.y[index] === null) return;
-        const distance = Math.hypot((x - pointer.x) * box.width, (mark.y[index] - pointer.y) * box.height) / UNITS;
-        if (distance <= best.distance) best = { distance, text: `${mark.name}\n${pointText(scales, mark, index)}`.trim() };
+        const y = mark.y[index];
+        if (x === null || y === null) return;
+        const distance = Math.hypot((x - pointer.x) * box.width, (y - pointer.y) * box.height) / UNITS;
+        if (distance <= best.distance)
+          best = { distance, text: `${mark.name}\n${pointText(scales, mark, index)}`.trim() };
       });
     }
   }
@@ -46,21 +79,30 @@ function textUnder(panel, pointer, box) {
 
 const TABLE_ROWS_A_MARK = 13;
 
+/** @param {ChartPanel} panel */
 function dataRows(panel) {
+  /** @type {Scales} */
   const scales = JSON.parse(panel.scales);
-  const rows = panel.marks.filter((mark) => mark.name).flatMap((mark) => {
-    if (mark.kind === "areas") return mark.tips.map((tip) => [mark.name, tip]);
-    const indices = [...mark.x.keys()].filter((i) => mark.x[i] !== null && mark.y[i] !== null);
-    const stride = indices.length > 30 ? Math.ceil(indices.length / TABLE_ROWS_A_MARK) : 1;
-    const texts = indices.filter((_, i) => i % stride === 0 || i === indices.length - 1).map((i) => pointText(scales, mark, i));
-    return [...new Set(texts)].filter(Boolean).map((text) => [mark.name, text]);
-  });
-  const labels = [...panel.area.querySelectorAll(".labels span")].filter((label) => getComputedStyle(label).visibility === "visible");
+  const rows = panel.marks
+    .filter((mark) => mark.name)
+    .flatMap((mark) => {
+      if (mark.kind === "areas") return mark.tips.map((tip) => [mark.name, tip]);
+      const indices = [...mark.x.keys()].filter((i) => mark.x[i] !== null && mark.y[i] !== null);
+      const stride = indices.length > 30 ? Math.ceil(indices.length / TABLE_ROWS_A_MARK) : 1;
+      const texts = indices
+        .filter((_, i) => i % stride === 0 || i === indices.length - 1)
+        .map((i) => pointText(scales, mark, i));
+      return [...new Set(texts)].filter(Boolean).map((text) => [mark.name, text]);
+    });
+  const labels = findAll(panel.area, ".labels span").filter(
+    (label) => getComputedStyle(label).visibility === "visible",
+  );
   return [...rows, ...labels.map((label) => ["Label", label.textContent])];
 }
 
-function wireValues(figure, panel) {
-  const tip = figure.root.querySelector(".tip");
+/** @param {Figure} figure @param {ChartPanel} panel */
+export function wireValues(figure, panel) {
+  const tip = find(figure.root, ".tip");
   panel.area.onpointermove = panel.area.onpointerdown = (event) => {
     const box = panel.area.getBoundingClientRect();
     const text = !figure.dragging && panel.scales && textUnder(panel, pointerIn(box, event), box);
@@ -71,14 +113,18 @@ function wireValues(figure, panel) {
     tip.style.left = `${Math.max(0, Math.min(event.clientX - sheet.left + 12, sheet.width - tip.offsetWidth - 4))}px`;
     tip.style.top = `${event.clientY - sheet.top - tip.offsetHeight - 10}px`;
   };
-  panel.area.onpointerleave = () => (tip.hidden ||= true);
-  for (const change of ["frame", "options"]) figure.on(change, panel.area.onpointerleave);
-  panel.element.querySelector(".as-table").onclick = () => {
+  const hide = () => (tip.hidden ||= true);
+  panel.area.onpointerleave = hide;
+  figure.on("frame", hide);
+  figure.on("options", hide);
+  find(panel.element, ".as-table").onclick = () => {
     panel.update();
-    const dialog = figure.root.querySelector("dialog.data");
-    dialog.querySelector("h2").textContent = panel.element.querySelector("h2").textContent;
-    dialog.querySelector("p").textContent = figure.options.hide ? "" : panel.element.querySelector("[data-part=description]").textContent;
-    const body = dialog.querySelector("tbody");
+    const dialog = find(figure.root, "dialog.data", HTMLDialogElement);
+    find(dialog, "h2").textContent = find(panel.element, "h2").textContent;
+    find(dialog, "p").textContent = figure.options.hide
+      ? ""
+      : find(panel.element, "[data-part=description]").textContent;
+    const body = find(dialog, "tbody", HTMLTableSectionElement);
     body.replaceChildren();
     for (const cells of dataRows(panel)) {
       const row = body.insertRow();

@@ -1,0 +1,93 @@
+// Every use of Bokeh and Panel. Much of it is private to them, so check this module when either is upgraded.
+
+import { loadScript, make } from "./dom.js";
+
+/** @typedef {{ send: (message: object) => void, listen: (listener: (message: any) => void) => void }} Channel */
+/**
+ * What Panel gives a component's `render`.
+ * @typedef {{ send_msg: (message: object) => void, on: (name: string, listener: (message: any) => void) => void }} Model
+ */
+
+// A script of its own defines it, and only on pages with plots.
+const bokeh = () => Reflect.get(window, "Bokeh");
+
+/** @param {object} doc @param {HTMLElement} holder */
+const show = (doc, holder) => bokeh().require("embed/standalone").add_document_standalone(doc, holder);
+
+/** A plot whose named data sources are replaced in place. */
+export class Plot {
+  #doc;
+  #holder;
+  /** @type {Promise<{ roots: { paint: () => void }[], clear: () => void }> | null} */
+  #views = null;
+
+  /** @param {object} json @param {HTMLElement} holder */
+  constructor(json, holder) {
+    this.#doc = bokeh().require("document").Document.from_json(json);
+    this.#holder = holder;
+  }
+
+  /** @param {string} name @param {Record<string, unknown>[]} rows */
+  setRows(name, rows) {
+    const source = this.#doc.get_model_by_name(name);
+    const columns = Object.keys(source.data).map((column) => [column, rows.map((row) => row[column])]);
+    source.setv({ data: Object.fromEntries(columns) }, { check_eq: false, sync: false });
+  }
+
+  /**
+   * Resolves once the plot is on screen.
+   * @returns {Promise<unknown>}
+   */
+  paint() {
+    // Bokeh would start at the next animation frame, and so miss it. Whichever call comes second finds nothing to do.
+    this.#views?.then((views) => setTimeout(() => this.#holder.isConnected && views.roots[0].paint()));
+    return (this.#views ??= this.#show());
+  }
+
+  async #show() {
+    const views = await show(this.#doc, this.#holder);
+    await views.roots[0].ready;
+    return views;
+  }
+
+  remove() {
+    this.#views?.then((views) => views.clear());
+  }
+}
+
+/** @param {Model} model @returns {Channel} */
+export const channelOf = (model) => ({
+  send: (message) => model.send_msg(message),
+  listen: (listener) => model.on("msg:custom", listener),
+});
+
+/**
+ * Opens a session on figurebook's server. It lasts until `life` is aborted, which a lost socket also does.
+ * @param {{ script: string, url: string, token: string }} address
+ * @param {AbortController} life
+ * @param {(channel: Channel) => void} onOpen
+ */
+export async function openSession({ script, url, token }, life, onOpen) {
+  if (!bokeh().Panel) await loadScript(script);
+  const client = await bokeh().require("client/connection").pull_session(url, token, "");
+  if (life.signal.aborted) return client.close();
+  const { socket } = client._connection;
+  socket.onclose = socket.onerror = () => life.abort(); // Replaces Bokeh's own retries, whose token would expire.
+
+  /** @param {Event} event */
+  function attach(event) {
+    const { model, view } = /** @type {CustomEvent} */ (event).detail;
+    if (view.model.document !== client.document) return;
+    // Panel finds a view by its id, which another server process may give to this page's next session.
+    bokeh().index.delete(view);
+    onOpen(channelOf(model));
+  }
+  addEventListener("figurebook-session", attach, { signal: life.signal });
+  const holder = document.body.appendChild(make("div", { hidden: true }));
+  const views = show(client.document, holder).catch(() => life.abort());
+  life.signal.addEventListener("abort", async () => {
+    client.close();
+    holder.remove();
+    (await views)?.clear();
+  });
+}

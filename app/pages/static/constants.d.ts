@@ -1,0 +1,7 @@
+// Python writes constants.js as the modules are linked: see assets.py.
+
+/** The Bokeh document behind every chart. */
+export const PLOT: object;
+export const DASHES: Record<string, number[]>;
+/** Positions on a chart are whole numbers from 0 to this. */
+export const UNITS: number;

@@ -1,0 +1,29 @@
+// Brings a figure's markup to life. Nothing here looks outside that markup, so a page may hold many figures.
+
+import { watchServer } from "./connection.js";
+import { wireControls } from "./controls.js";
+import { Figure } from "./figure.js";
+import { wirePanels } from "./panels.js";
+import { ownSource } from "./sources.js";
+import { wireTools } from "./tools.js";
+
+/** @import { Actions } from "./tools.js" */
+/** @import { Source } from "./types.js" */
+
+/**
+ * @param {HTMLElement} root
+ * @param {object} [host] What the surrounding page supplies.
+ * @param {(figure: Figure) => Source} [host.source] By default, the stored grid or the server that the markup names.
+ * @param {HTMLElement} [host.keysOn] Where shortcuts are heard. By default, only within the figure.
+ * @param {Actions} [host.actions] Tools that reach beyond the figure.
+ */
+export function mount(root, { source = ownSource, keysOn = root, actions = {} } = {}) {
+  const figure = new Figure(root, source);
+  wirePanels(figure);
+  wireControls(figure);
+  wireTools(figure, keysOn, actions);
+  if (figure.spec.root) watchServer(figure);
+  figure.emit("values");
+  figure.emit("options");
+  return figure;
+}

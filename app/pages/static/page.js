@@ -1,0 +1,87 @@
+// What a figure does when it has a page to itself: the theme, full screen, the keys and the address bar.
+
+import { collectStep, openEditor } from "./lecture-editor.js";
+import { mount } from "./mount.js";
+import { withQuery } from "./requests.js";
+import { openRoom, openShare } from "./share.js";
+import { storage } from "./storage.js";
+import { copy } from "./tools.js";
+
+/** @import { Figure } from "./figure.js" */
+/** @import { Actions } from "./tools.js" */
+/** @import { Texts } from "./types.js" */
+
+/**
+ * `window.figurebook`: what tests and benchmarks drive, and where an exported lecture's scripts put their markup.
+ * @type {{ figure?: Figure, step?: number, steps: Record<number, string> }}
+ */
+export const exposed = { steps: {} };
+
+export function switchTheme() {
+  const page = document.documentElement;
+  page.dataset.theme = getComputedStyle(page).colorScheme === "dark" ? "light" : "dark";
+  if (page.dataset.remember) storage?.setItem("figurebook-theme", page.dataset.theme);
+  return page.dataset.theme;
+}
+
+function toggleFullScreen(wanted = !document.fullscreenElement) {
+  // If it is refused, the view fills the window anyway.
+  if (wanted && document.fullscreenEnabled) document.documentElement.requestFullscreen().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+}
+
+/** @param {Figure} figure */
+function present(figure) {
+  if (figure.spec.kind !== "dashboard") return toggleFullScreen();
+  figure.setOption("present", figure.options.present ? null : "1");
+  toggleFullScreen(!!figure.options.present);
+}
+
+/** @type {Actions} */
+const PAGE_ACTIONS = {
+  present,
+  leave(figure) {
+    const { kind, root, slug } = figure.spec;
+    if (kind === "dashboard") return present(figure);
+    location.href = `${root}${slug}?${figure.query(figure.only("pin", "hide", "theme", "data"))}`;
+  },
+  theme: (figure) => figure.setOption("theme", switchTheme()),
+  link: (figure, button) =>
+    button && copy(figure, withQuery(location.origin + location.pathname, figure.query()), button),
+  share: openShare,
+  room: openRoom,
+  lecture: openEditor,
+  collect: collectStep,
+};
+
+/** @param {HTMLElement} root */
+export function mountAsPage(root) {
+  return (exposed.figure = mount(root, { keysOn: document.documentElement, actions: PAGE_ACTIONS }));
+}
+
+const ADDRESS_MS = 350; // Browsers refuse more frequent changes to the address.
+let nextWrite = 0;
+
+/**
+ * Keeps the state in the address bar, without adding to the history. The start goes beside it, to outlast a reload.
+ * Call the result to write before the first change.
+ * @param {Figure} figure @param {boolean} reopened @param {Texts} [extra]
+ */
+export function keepAddress(figure, reopened, extra = {}) {
+  let timer = 0;
+  if (reopened) figure.start = history.state?.start ?? figure.start;
+  function write() {
+    clearTimeout(timer);
+    timer = 0;
+    const address = withQuery(location.pathname, figure.query({ ...figure.options, ...extra })) + location.hash;
+    if (!figure.signal.aborted) history.replaceState({ start: figure.start }, "", address);
+  }
+  function soon() {
+    timer ||= setTimeout(write, figure.dragging ? ADDRESS_MS : Math.max(0, nextWrite - Date.now()));
+    nextWrite = Date.now() + ADDRESS_MS;
+  }
+  figure.on("values", soon);
+  figure.on("options", soon);
+  figure.on("release", write);
+  return soon;
+}
