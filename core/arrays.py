@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Indices = NDArray[np.intp]
+"""Positions in an array. In a browser they have 32 bits, as has any integer array whose type is not given."""
 
 
 def require_probability(**named: float) -> None:

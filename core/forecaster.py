@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit, ndtr, ndtri
 
-from figurebook.core.arrays import Floats, Integers
+from figurebook.core.arrays import Floats, Indices
 from figurebook.core.calibration import Cases, equal_width_edges, rank, require_binning
 from figurebook.core.corp import Scores
 from figurebook.core.temperature import Margins, TemperatureFit, can_apply
@@ -142,7 +142,7 @@ def true_scores(forecaster: Forecaster) -> Scores:
     base_logit = math.log(base) - math.log(not_base) if forecaster.sd >= _LEAST_SD else forecaster.mean
     nodes = forecaster._nodes
     if forecaster.is_constant:
-        nodes = _Nodes(np.array([base_logit]), np.array([forecaster.centre]), np.ones(1), np.zeros(1, dtype=np.int64))
+        nodes = _Nodes(np.array([base_logit]), np.array([forecaster.centre]), np.ones(1), np.zeros(1, dtype=np.intp))
     flat = replace(nodes, said=np.full_like(nodes.z, base_logit))
     weights, log_loss, least = nodes.weights, nodes.log_loss(nodes.said), nodes.log_loss(nodes.z)
     return Scores(
@@ -218,7 +218,7 @@ class _Nodes:
     z: Floats
     said: Floats
     weights: Floats
-    bin: Integers
+    bin: Indices
 
     @cached_property
     def p(self) -> Floats:

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from figurebook.core.arrays import Floats, Integers
+from figurebook.core.arrays import Floats, Indices
 from figurebook.core.importance import Integrand, Proposal, Target
 
 _CHECKPOINTS = 48
@@ -30,7 +30,7 @@ class WeightedSample:
 class Runs:
     """One row a run. Running values have one column for each of `counts`."""
 
-    counts: Integers
+    counts: Indices
     """Sample sizes from 1 to n, evenly spaced by ratio."""
     x: Floats
     log_weights: Floats
@@ -132,8 +132,8 @@ def _length(rows: Floats) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _counts(samples: int) -> Integers:
-    counts = np.unique(np.geomspace(1, samples, _CHECKPOINTS).round().astype(np.int64))
+def _counts(samples: int) -> Indices:
+    counts = np.unique(np.geomspace(1, samples, _CHECKPOINTS).round().astype(np.intp))
     counts.flags.writeable = False
     return counts
 

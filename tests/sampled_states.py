@@ -2,11 +2,16 @@
 
 import random
 
-from figurebook.figures.inputs import Choice, Flag, Numbers, Text, declared
+from figurebook.figures.inputs import Choice, Flag, Integer, Numbers, Text, declared
 
 
 def presets(figure):
     return [{}, *({"preset": preset.name} for preset in figure.presets)]
+
+
+def largest(figure):
+    """Every count and seed at its limit, where 32-bit integers would overflow."""
+    return {name: str(kind.bounds[1]) for name, kind in declared(figure.inputs).items() if isinstance(kind, Integer)}
 
 
 def random_states(figure, count, seed=0):

@@ -1,14 +1,10 @@
 """The core against a file of high-precision cases: pytest tests/test_reference.py --reference FILE."""
 
-import csv
 import json
 import math
-from importlib import import_module
 
-import numpy as np
 import pytest
-
-SPECIAL = {"inf": math.inf, "-inf": -math.inf}
+from reference_answers.checking import differences, faults
 
 
 def pytest_generate_tests(metafunc):
@@ -18,48 +14,8 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize(("slug", "case"), pairs)
 
 
-def with_infinities(value):
-    if isinstance(value, list):
-        return [with_infinities(entry) for entry in value]
-    return SPECIAL.get(value, value) if isinstance(value, str) else value
-
-
-def differences(expected, got, tolerances, path="", tolerance=1e-9):
-    if isinstance(expected, dict):
-        for key, value in expected.items():
-            if key not in got:
-                yield f"{path}.{key} is not checked"
-            else:
-                yield from differences(value, got[key], tolerances, f"{path}.{key}", tolerances.get(key, tolerance))
-    elif isinstance(expected, list):
-        if len(expected) != len(got):
-            yield f"{path} has {len(got)} entries, not {len(expected)}"
-        for index, pair in enumerate(zip(expected, got, strict=False)):
-            yield from differences(*pair, tolerances, f"{path}[{index}]", tolerance)
-    elif not matches(with_infinities(expected), got, tolerance):
-        yield f"{path} is {got!r}, not {expected!r}"
-
-
-def matches(expected, got, tolerance):
-    if expected is None:
-        return got is None or bool(np.all(np.isnan(got)))
-    if not isinstance(expected, float) or math.isinf(expected):
-        return got == expected
-    return abs(got - expected) <= (tolerance * abs(expected) if expected else 1e-12)
-
-
 def test_case(slug, case, pytestconfig):
-    module = import_module(f"reference_answers.{slug.replace('-', '_')}")
-    given = {key: with_infinities(value) for key, value in case["given"].items()}
-    if "file" in given:
-        with (pytestconfig.getoption("--reference").parent / given["file"]).open() as file:
-            rows = list(csv.DictReader(file))
-        given["values"] = [float(row[given["column"]]) for row in rows]
-        given["outcomes"] = [int(row["outcome"]) for row in rows]
-    expected, got = case["expect"], module.answer(given)
-    if hasattr(module, "comparable"):
-        expected, got = module.comparable(expected, got)
-    assert not list(differences(expected, got, getattr(module, "TOLERANCE", {})))
+    assert faults(slug, case, pytestconfig.getoption("--reference").parent) == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,122 @@
+"""The runtime's files for a site.
+
+What the figures import comes as bytecode, in archives that are gzipped here, since a plain host may not compress them.
+Every other module waits as source in a spare archive, which a page fetches only if something imports from it.
+"""
+
+import gzip
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from figurebook.app.export.output import write_files
+from figurebook.app.export.runtime import packages, sources
+from figurebook.app.export.runtime.sources import HERE, LIBRARY, OWN, PACKAGES, Files
+from figurebook.app.pages.assets import STATIC
+
+_SPARE_INDEX = f"{LIBRARY}spares.json"
+_BUILDS_KEPT = 4
+
+
+@dataclass(frozen=True)
+class Runtime:
+    files: Mapping[str, bytes]
+    """By name, to go together in any one folder. A name changes whenever its content does."""
+    worker: str
+    """The name of the script to start as a module worker."""
+
+
+def runtime_files(modules: Mapping[str, bytes] | None = None) -> Runtime:
+    """`modules` are further files for the browser's Python to import, such as `{"beta.py": source}`.
+
+    The first call fetches and compiles, and later ones read the cache. Raises `RuntimeUnavailable`.
+    """
+    parts = _cached_parts()
+    if modules:
+        parts["modules.bin"] = _gzipped(_zipped({PACKAGES + name: source for name, source in modules.items()}))
+    names = {part: _hashed_name(part, content) for part, content in parts.items()}
+    downloads = {part: {"name": names[part], "size": len(parts[part])} for part in parts if part.endswith(".bin")}
+    manifest = {
+        "loader": names["pyodide.js"],
+        "glue": names["pyodide-glue.js"],
+        "wasm": downloads.pop("python.bin"),
+        "archives": list(downloads.values()),
+        "spares": {"name": names["spares.zip"], "index": f"/{_SPARE_INDEX}"},
+        "lock": json.loads(parts.pop("lock.json")),
+    }
+    script = (STATIC / "worker.js").read_bytes() + f"\nexport const python = serve({json.dumps(manifest)});\n".encode()
+    worker = _hashed_name("worker.js", script)
+    return Runtime({names[part]: content for part, content in parts.items()} | {worker: script}, worker)
+
+
+def _hashed_name(name: str, content: bytes) -> str:
+    return name.replace(".", f"-{hashlib.sha256(content).hexdigest()[:12]}.")
+
+
+def _cached_parts() -> Files:
+    own = sources.own_sources()
+    recipe = {path.name: path.read_bytes() for path in [*HERE.glob("*.*"), *HERE.glob("licences/*")]}
+    kept = packages.cache_folder() / _hashed_name("runtime.zip", _zipped(own | recipe))
+    with suppress(FileNotFoundError, zipfile.BadZipFile):
+        return sources.unzipped(kept.read_bytes())
+    parts = _parts(own)
+    write_files({kept: _zipped(parts)})
+    for old in sorted(kept.parent.glob("runtime-*.zip"), key=lambda path: path.stat().st_mtime)[:-_BUILDS_KEPT]:
+        old.unlink(missing_ok=True)
+    return parts
+
+
+def _parts(own: Files) -> Files:
+    pyodide = sources.pyodide_files()
+    everything = sources.library_sources(pyodide) | own
+    needed = _compiled(pyodide, everything)
+    needed |= {path: content for path, content in everything.items() if not path.endswith((".py", ".so"))}
+    spares = {path: content for path, content in everything.items() if not {path, f"{path}c"} & needed.keys()}
+    index = json.dumps(sorted(map(_module_name, spares))).encode()
+    ours = {path: needed.pop(path) for path in list(needed) if path.startswith(OWN)} | {_SPARE_INDEX: index}
+    return {
+        "pyodide.js": pyodide["pyodide.mjs"].partition(b"//# sourceMappingURL")[0],
+        "pyodide-glue.js": pyodide["pyodide.asm.mjs"],
+        "python.bin": _gzipped(pyodide["pyodide.asm.wasm"]),
+        "libraries.bin": _gzipped(_zipped(needed)),
+        "figurebook.bin": _gzipped(_zipped(ours)),
+        "spares.zip": _zipped(spares, zipfile.ZIP_DEFLATED),
+        "lock.json": json.dumps(json.loads(pyodide["pyodide-lock.json"]) | {"packages": {}}).encode(),
+        "licences.txt": sources.licences().encode(),
+    }
+
+
+def _compiled(pyodide: Files, everything: Files) -> Files:
+    """The modules that the figures import. Only the browser's own version of Python can make their bytecode."""
+    node = packages.node_program("node")
+    with TemporaryDirectory() as folder:
+        for name, content in (pyodide | everything | {"python_stdlib.zip": _zipped({})}).items():
+            (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        (out := Path(folder, "out")).mkdir()
+        failure = "Node could not prepare Python for browsers. Check that `node --version` gives 20 or later."
+        packages.run([node, str(HERE / "rehearse.mjs")], folder, failure)
+        return {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+
+def _module_name(path: str) -> str:
+    stem = path.removeprefix(PACKAGES).removeprefix(LIBRARY).partition(".")[0]
+    return stem.removesuffix("/__init__").replace("/", ".")
+
+
+def _zipped(contents: Mapping[str, bytes], compression: int = zipfile.ZIP_STORED) -> bytes:
+    """The same files always give the same bytes."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name in sorted(contents):
+            archive.writestr(zipfile.ZipInfo(name), contents[name], compression)
+    return buffer.getvalue()
+
+
+def _gzipped(content: bytes) -> bytes:
+    return gzip.compress(content, mtime=0)

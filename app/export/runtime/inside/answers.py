@@ -1,0 +1,36 @@
+"""The server's /frames and /api routes, for the worker."""
+
+import traceback
+
+from figurebook.app.render.frames import read_frame, to_json
+from figurebook.app.state.inputs import StateError, read_state, split_query
+from figurebook.app.state.results import describe
+from figurebook.figures import load
+from figurebook.figures.inputs import InputError
+
+BUG = "This could not be drawn, which is a fault in figurebook. Other values should still work."
+
+
+def answer(route: str, slug: str, query: str) -> tuple[int, str]:
+    """The status and the JSON that the server gives for `/<route>/<slug>?<query>`."""
+    try:
+        status, body = _answer(route, slug, split_query(query))
+        return status, to_json(body)
+    except (StateError, InputError) as error:
+        return 400, to_json({"error": str(error)})
+    except Exception:
+        traceback.print_exc()
+        return 500, to_json({"error": BUG})
+
+
+def _answer(route: str, slug: str, texts: dict[str, str]) -> tuple[int, object]:
+    try:
+        figure = load(slug)
+    except ValueError as error:
+        return 404, {"error": str(error)}
+    if figure.own_data and texts.pop("data", None) == "own":
+        return 410, {"error": "This link is for your own data, which needs figurebook's server."}
+    if route == "api":
+        return 200, describe(read_state(figure, texts).checked())
+    texts.pop("present", None)
+    return 200, read_frame(figure, texts)[1]

@@ -1,0 +1,24 @@
+// Runs inside/rehearsal.py under Node, in a folder that holds Pyodide and the sources in lib/. It writes to out/.
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const { loadPyodide } = await import(pathToFileURL("pyodide.mjs").href);
+try {
+  const python = await loadPyodide({
+    indexURL: resolve("."),
+    env: { PYTHONPATH: "/lib/standard", PYTHONHASHSEED: "0" },
+    /** @param {any} FS */
+    async fsInit(FS) {
+      for (const folder of ["lib", "out"]) {
+        FS.mkdirTree(`/${folder}`);
+        FS.mount(FS.filesystems.NODEFS, { root: resolve(folder) }, `/${folder}`);
+      }
+    },
+  });
+  const rehearsal = python.pyimport("figurebook.app.export.runtime.inside.rehearsal");
+  rehearsal.rehearse();
+  rehearsal.compile_imported("/out");
+} catch (error) {
+  console.error(String(error));
+  process.exitCode = 1;
+}
