@@ -1,16 +1,38 @@
-"""Numbers as a reader should see them. Rounding never makes a value look like exactly 0, 1 or 100%."""
+"""Numbers as a reader should see them. Rounding never makes a probability look like exactly 0, 1 or 100%."""
 
 import math
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ALMOST_ONE = math.nextafter(1, 0)
 
 
 def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_SUPERSCRIPT)
 
 
-def number(value: float, digits: int = 3) -> str:
-    """`digits` significant digits: 0.0776, 1,250, 6.22×10⁻¹⁶, 0, ∞ or undefined."""
+def _from_log(log: float, digits: int) -> str:
+    log10 = log / math.log(10)
+    if abs(log10) >= 1e6:
+        return f"10^({number(log10)})"
+    mantissa, carry = f"{10 ** (log10 % 1):.{digits - 1}e}".split("e")
+    return f"{mantissa}×{power_of_ten(math.floor(log10) + int(carry))}"
+
+
+def _beyond_doubles(value: float, log: float) -> bool:
+    return math.isfinite(log) and not sys.float_info.min <= value < math.inf
+
+
+def number(value: float, digits: int = 3, *, log: float = math.nan) -> str:
+    """`digits` significant digits. Give the natural `log` too where the value may underflow or overflow.
+
+    >>> number(0.07764), number(1250.2), number(6.22e-16), number(0, log=-800), number(math.nan)
+    ('0.0776', '1,250', '6.22×10⁻¹⁶', '3.67×10⁻³⁴⁸', 'undefined')
+    """
+    if _beyond_doubles(value, log):
+        return _from_log(log, digits)
     if math.isnan(value):
         return "undefined"
     if value < 0:
@@ -24,36 +46,125 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(digits - 1 - exponent, 0)}f}"
 
 
+def from_log(log: float, digits: int = 3) -> str:
+    """The number whose natural log this is."""
+    return number(math.exp(log) if not log > 709 else math.inf, digits, log=log)
+
+
 def signed(value: float, digits: int = 3) -> str:
     return ("+" if value > 0 else "") + number(value, digits)
 
 
-def short(value: float, digits: int = 4) -> str:
-    """As `number`, without trailing zeros: for inputs and other round values."""
-    mantissa, times, power = number(value, digits).partition("×")
+def _trimmed(text: str) -> str:
+    mantissa, times, power = text.partition("×")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + times + power
 
 
-def _below(value: float, whole: int, digits: int, unit: str) -> str:
-    """Adds digits until a value just under `whole` no longer rounds up to it."""
-    if value == whole:
-        return f"{whole}{unit}"
-    for shown in range(digits, 7):
-        if not value < whole or float(f"{value:.{shown}g}") < whole:
-            return number(value, shown) + unit
-    return f">{whole * 0.999999:g}{unit}"
+def short(value: float, digits: int = 4) -> str:
+    """As `number`, without trailing zeros: for inputs and other round values."""
+    return _trimmed(number(value, digits))
 
 
-def probability(value: float, digits: int = 3) -> str:
-    """0.856, 0.9998, >0.999999 or 1."""
-    return _below(value, 1, digits, "")
+def _out_of(whole: int, share: float, digits: int, log: float, certain: bool) -> str:
+    """Adds digits until a share just under 1 no longer rounds up to the whole."""
+    if _beyond_doubles(share, log):
+        return _from_log(log + math.log(whole), digits)
+    if share < 0:
+        return ("−" + _out_of(whole, -share, digits, log, certain)).replace("−>", "<−")
+    if share == 1 and certain and not log < 0:
+        return str(whole)
+    if not share <= 1:
+        return number(whole * share, digits)
+    value = whole * min(share, _ALMOST_ONE)
+    shown = next((shown for shown in range(digits, 7) if float(f"{value:.{shown}g}") < whole), None)
+    return number(value, shown) if shown else f">{whole * 0.999999:g}"
 
 
-def percent(value: float, digits: int = 3) -> str:
-    """7.76%, 99.98%, >99.9999% or 100%."""
-    return _below(100 * value, 100, digits, "%") if math.isfinite(value) else number(value)
+def probability(value: float, digits: int = 3, *, log: float = math.nan, certain: bool = True) -> str:
+    """Also for correlations. A 1 that has only been rounded to is told by its `log`, or by `certain=False`.
+
+    >>> probability(0.8556), probability(0.99981), probability(1), probability(1, certain=False)
+    ('0.856', '0.9998', '1', '>0.999999')
+    """
+    return _out_of(1, value, digits, log, certain)
+
+
+def percent(value: float, digits: int = 3, *, log: float = math.nan, certain: bool = True) -> str:
+    """As `probability`, out of 100.
+
+    >>> percent(0.07764), percent(0.99981), percent(0, log=-800)
+    ('7.76%', '99.98%', '3.67×10⁻³⁴⁶%')
+    """
+    return _out_of(100, value, digits, log, certain) + "%" * (math.isfinite(value))
+
+
+def short_probability(value: float, digits: int = 4) -> str:
+    return _trimmed(probability(value, digits))
+
+
+def short_percent(value: float, digits: int = 4) -> str:
+    """
+    >>> short_percent(0.1), short_percent(0.99999)
+    ('10%', '99.999%')
+    """
+    return _trimmed(_out_of(100, value, digits, math.nan, True)) + "%" * (math.isfinite(value))
 
 
 def count(value: float) -> str:
     """The nearest whole number, with thousands separators."""
     return f"{round(value):,}".replace("-", "−") if math.isfinite(value) else number(value)
+
+
+@dataclass(frozen=True)
+class Sum:
+    terms: tuple[str, ...]
+    total: str
+    sign: str
+    """= if the digits shown add up, and otherwise ≈."""
+    subtracted: tuple[bool, ...]
+
+    @property
+    def left(self) -> str:
+        later = zip(self.terms[1:], self.subtracted[1:], strict=True)
+        return self.terms[0] + "".join(f" {'−' if minus else '+'} {term.removeprefix('−')}" for term, minus in later)
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.sign} {self.total}"
+
+
+def _as_shown(text: str) -> Decimal:
+    return Decimal(text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")))
+
+
+def added(*terms: float, total: float | None = None, digits: int = 4) -> Sum:
+    """A sum in which each number is rounded correctly, with up to two more digits if that makes them add up.
+
+    >>> print(added(4.38542, 0.36931), "and", added(0.5, -0.125), "and", added(1 / 3, 1 / 3, 1 / 3))
+    4.3854 + 0.3693 = 4.7547 and 0.5 − 0.125 = 0.375 and 0.3333 + 0.3333 + 0.3333 ≈ 1
+    """
+    values = (*terms, sum(terms) if total is None else total)
+    subtracted = tuple(math.copysign(1, term) < 0 for term in terms)
+    texts = [short(value, digits) for value in values]
+    if not all(map(math.isfinite, values)):
+        return Sum(tuple(texts[:-1]), texts[-1], "=", subtracted)
+    largest = Decimal(max(map(abs, values))).adjusted()
+    for places in range(digits - 1 - largest, digits + 2 - largest):
+        rounded = [round(value, places) for value in values]
+        shown = [short(value, digits + 3) for value in rounded]
+        keeps_zero_apart = all(bool(before) == bool(after) for before, after in zip(values, rounded, strict=True))
+        if keeps_zero_apart and sum(map(_as_shown, shown[:-1])) == _as_shown(shown[-1]):
+            return Sum(tuple(shown[:-1]), shown[-1], "=", subtracted)
+    sign = "=" if sum(map(_as_shown, texts[:-1])) == _as_shown(texts[-1]) else "≈"
+    return Sum(tuple(texts[:-1]), texts[-1], sign, subtracted)
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 and 5 times a power of ten that is at least `least`, give or take rounding."""
+    exponent = math.floor(math.log10(least))
+    return next(step for lead in (1, 2, 5, 10) if (step := float(f"{lead}e{exponent}")) >= least * 0.999999)
+
+
+def multiples(low: float, high: float, step: float) -> tuple[float, ...]:
+    """The multiples of a round step that cover a range, as short decimals."""
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    return tuple(float(f"{index * step:.14g}") for index in range(first, last + 1))

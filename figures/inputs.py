@@ -1,21 +1,31 @@
 """The kinds of input that a figure declares in its `param` class.
 
 Each kind knows its hard bounds, reads itself from text and writes itself back, so that links, the command line and
-controls all follow one set of rules. `label` must contain the words of the input's name.
+controls all follow one set of rules. A field on a page shows and takes the friendlier form, such as a percentage.
+`label` must contain the words of the input's name.
 """
 
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import param
 
+from figurebook.figures.digits import multiples, round_step
+
 T = TypeVar("T")
 
 _DECIMAL = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:e([+-]?\d{1,4}))?\s*(%?)", re.ASCII | re.IGNORECASE)
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d])", re.ASCII)
+_OVER = re.compile(r"/| in ")
+
+
+class LinkText(str):
+    """A value from a link, where a plus sign that was typed by hand has become a space."""
 
 
 class InputError(ValueError):
@@ -27,12 +37,36 @@ class InputError(ValueError):
         self.name = name
 
 
-def read_number(text: str) -> float:
-    """A decimal such as `0.01`, `1e-6` or `1%`."""
-    match = _DECIMAL.fullmatch(text.strip().replace("−", "-"))
+def _decimal(text: str) -> Decimal:
+    match = _DECIMAL.fullmatch(_GROUPED.sub(lambda digits: re.sub(r"\D", "", digits[0]), text.strip()))
     if match is None:
         raise ValueError(text)
-    return float(f"{match[1]}e{int(match[2] or 0) - 2 * len(match[3])}") + 0.0
+    return Decimal(f"{match[1]}e{int(match[2] or 0) - 2 * len(match[3])}")
+
+
+def read_number(text: str) -> float:
+    """A number such as `0.01`, `1e-6`, `1%`, `10,000`, `1/4` or `1 in 500`."""
+    top, *bottom = map(_decimal, _OVER.split(text.replace("−", "-"), maxsplit=1))
+    if bottom and not bottom[0]:
+        raise ValueError(text)
+    return float(top / bottom[0] if bottom else top) + 0.0
+
+
+def _with_point(text: str) -> str:
+    """A comma that does not set off thousands is a decimal point."""
+    return text if _GROUPED.search(text) else text.replace(",", ".")
+
+
+def read_switch(text: str) -> bool:
+    try:
+        return {"1": True, "true": True, "0": False, "false": False}[text.strip().lower()]
+    except KeyError:
+        raise ValueError(text) from None
+
+
+def _write_percent(value: float) -> str:
+    hundredths = Decimal(repr(float(value))).scaleb(2).normalize()
+    return f"{hundredths:{'f' if not value or 1e-8 <= abs(value) < 1e8 else 'e'}}%"
 
 
 def write_number(value: float) -> str:
@@ -52,6 +86,21 @@ def log_stops(low: float, high: float) -> tuple[float, ...]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     values = (float(f"{digits}e{decade - 1}") for decade in decades for digits in leading)
     return (low, *(value for value in values if low < value < high), high)
+
+
+def _stops_beyond(end: float, value: float, bounds: tuple[float, float], by_ratios: bool) -> set[float]:
+    """Round values from the end of a slider to a little past a value that lies beyond it."""
+    if by_ratios and value <= 0:
+        return {value}
+    if by_ratios:
+        stops = log_stops(*sorted((end, max(value / 2, 5e-324) if value < end else value * 2)))
+        near = sorted(stops, key=lambda stop: abs(stop - value))[:14]
+        stops = (*stops[:: math.ceil(len(stops) / 75)], *near)
+    else:
+        distance = max(min(value - end, 1e300), -1e300)
+        far = end + 1.25 * distance
+        stops = multiples(min(end, far), max(end, far), round_step(max(abs(distance) / 60, 1e-300)))
+    return {value, *(stop for stop in stops if bounds[0] <= stop <= bounds[1])}
 
 
 def _within(value: object, bounds: tuple[float, float]) -> bool:
@@ -86,12 +135,27 @@ class Input(param.Parameter[T]):
         return str(value)
 
     def read(self, text: str) -> T:
+        return self._checked(self.convert, text, self.allowed)
+
+    def show(self, value: T) -> str:
+        """What its field holds."""
+        return self.write(value)
+
+    def read_typed(self, text: str) -> T:
+        """From what was typed in its field."""
+        return self.read(str(text))
+
+    def describe(self, value: T) -> str:
+        """For a reader, where it cannot be changed."""
+        return self.show(value).replace("-", "−")
+
+    def _checked(self, convert: Callable[[str], T], text: str, allowed: str) -> T:
         try:
-            if self.accepts(value := self.convert(text)):
+            if self.accepts(value := convert(text)):
                 return value
-        except (ValueError, KeyError):
+        except (ValueError, ArithmeticError):
             pass
-        raise InputError(str(self.name), text, self.allowed)
+        raise InputError(str(self.name), text, allowed)
 
     def _validate_value(self, value: Any, allow_None: bool) -> None:
         if not self.accepts(value):
@@ -103,11 +167,12 @@ class Number(Input[float]):
 
     The slider covers `slider`, by default the hard `bounds`, in steps of `step`, by ratios when `step` is "log",
     or over the values themselves when `step` is a tuple. Give it 100 to 200 stops. Any value within `bounds` can be
-    typed.
+    typed. With `percent`, its field shows and takes percentages.
     """
 
-    __slots__ = ("bounds", "step", "stops")
+    __slots__ = ("bounds", "percent", "step", "stops")
     bounds: tuple[float, float]
+    percent: bool
     step: float | str | tuple[float, ...]
     stops: tuple[float, ...]
 
@@ -118,12 +183,13 @@ class Number(Input[float]):
         bounds: tuple[float, float],
         step: float | str | tuple[float, ...],
         slider: tuple[float, float] | None = None,
+        percent: bool = False,
         label: str,
         doc: str,
         group: str = "",
     ) -> None:
         super().__init__(float(default), f"a number {_span(bounds)}", label, doc, group)
-        self.bounds, self.step = bounds, step
+        self.bounds, self.step, self.percent = bounds, step, percent
         low, high = slider or bounds
         if isinstance(step, tuple):
             self.stops = step
@@ -138,6 +204,24 @@ class Number(Input[float]):
 
     def write(self, value: float) -> str:
         return write_number(value)
+
+    def show(self, value: float) -> str:
+        return _write_percent(value) if self.percent else write_number(value)
+
+    def read_typed(self, text: str) -> float:
+        def convert(text: str) -> float:
+            is_bare = "%" not in text and not _OVER.search(text)
+            return read_number(_with_point(text) + "%" * (self.percent and is_bare))
+
+        low, high = map(self.show, self.bounds)
+        return self._checked(convert, text, f"a percentage from {low} to {high}" if self.percent else self.allowed)
+
+    def stops_reaching(self, value: float) -> tuple[float, ...]:
+        """The slider's stops, carried on to take in a value that was typed beyond them."""
+        if self.stops[0] <= value <= self.stops[-1]:
+            return self.stops
+        end = self.stops[0 if value < self.stops[0] else -1]
+        return tuple(sorted({*self.stops, *_stops_beyond(end, value, self.bounds, self.step == "log")}))
 
 
 class Integer(Input[int]):
@@ -173,6 +257,15 @@ class Integer(Input[int]):
             raise ValueError(text)
         return int(value)
 
+    def show(self, value: int) -> str:
+        return f"{value:,}"
+
+    def stops_reaching(self, value: int) -> tuple[int, ...]:
+        if self.stops[0] <= value <= self.stops[-1]:
+            return self.stops
+        end = self.stops[0 if value < self.stops[0] else -1]
+        return tuple(sorted({*self.stops, *map(round, _stops_beyond(end, value, self.bounds, self.step == "log"))}))
+
 
 class Seed(Integer):
     """The seed of a figure's random numbers, with a button that draws new ones."""
@@ -183,22 +276,42 @@ class Seed(Integer):
         doc = "The same seed always gives the same random numbers."
         super().__init__(default, bounds=(0, 999_999), slider=(1, 20), label="Random seed", doc=doc, group=group)
 
+    def show(self, value: int) -> str:
+        return str(value)
+
 
 class Choice(Input[str]):
-    """One of `options`, which maps each value to the words shown for it."""
+    """One of `options`, which maps each value to the words shown for it.
 
-    __slots__ = ("options",)
+    When a reader chooses an option on the page, `carry(inputs, option)` gives other inputs to set with it, so that
+    something survives the change. Links are not affected.
+    """
+
+    __slots__ = ("carry", "options")
+    carry: Callable[[Any, str], Mapping[str, object]] | None
     options: Mapping[str, str]
 
-    def __init__(self, default: str, *, options: Mapping[str, str], label: str, doc: str, group: str = "") -> None:
+    def __init__(
+        self,
+        default: str,
+        *,
+        options: Mapping[str, str],
+        carry: Callable[[Any, str], Mapping[str, object]] | None = None,
+        label: str,
+        doc: str,
+        group: str = "",
+    ) -> None:
         super().__init__(default, f"one of {', '.join(options)}", label, doc, group)
-        self.options = options
+        self.options, self.carry = options, carry
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, str) and value in self.options
 
     def convert(self, text: str) -> str:
         return text if text in self.options else text.strip()
+
+    def describe(self, value: str) -> str:
+        return self.options[value]
 
 
 class Flag(Input[bool]):
@@ -211,17 +324,20 @@ class Flag(Input[bool]):
         return isinstance(value, bool)
 
     def convert(self, text: str) -> bool:
-        return {"1": True, "true": True, "0": False, "false": False}[text.strip().lower()]
+        return read_switch(text)
 
     def write(self, value: bool) -> str:
         return "1" if value else "0"
+
+    def describe(self, value: bool) -> str:
+        return "on" if value else "off"
 
 
 class Text(Input[str]):
     """Up to `longest` characters on one line.
 
-    With `keys`, which maps characters to button labels, only those characters are allowed and each button appends one.
-    `tidy` rewrites what was typed before it is checked.
+    With `keys`, which maps characters to button labels, only those characters are allowed, spaces and commas between
+    them are dropped, and each button appends one. `tidy` rewrites what was typed before it is checked.
     """
 
     __slots__ = ("keys", "longest", "tidy")
@@ -250,7 +366,14 @@ class Text(Input[str]):
         return set(value) <= set(self.keys) if self.keys else not re.search(r"[\0-\x1f\ud800-\udfff]", value)
 
     def convert(self, text: str) -> str:
-        return self.tidy(re.sub(r"\r\n|[\r\n\t]", " ", text))
+        plain = re.sub(r"\r\n|[\r\n\t]", " ", text)
+        if self.keys:
+            plain = plain.replace(" ", "+" if "+" in self.keys and isinstance(text, LinkText) else "")
+            plain = "".join(letter for letter in plain.replace("−", "-") if letter != "," or "," in self.keys)
+        return self.tidy(plain)
+
+    def describe(self, value: str) -> str:
+        return value or "none"
 
 
 class Numbers(Input[tuple[float, ...]]):
@@ -290,6 +413,22 @@ class Numbers(Input[tuple[float, ...]]):
 
     def write(self, value: tuple[float, ...]) -> str:
         return ",".join(map(write_number, value))
+
+    def show(self, value: tuple[float, ...]) -> str:
+        """Scaling leaves endless decimals, which are cut to four digits."""
+        texts = map(write_number, value)
+        return ", ".join(text if len(text) < 16 else write_number(float(f"{float(text):.4g}")) for text in texts)
+
+    def read_typed(self, text: str) -> tuple[float, ...]:
+        def convert(text: str) -> tuple[float, ...]:
+            text = re.sub(r"\s*([/%])", r"\1", text.strip().strip("[]()").strip(",; ")).replace("/ ", "/")
+            if ";" in text:
+                return tuple(read_number(_with_point(entry)) for entry in text.split(";"))
+            if re.search(r",\d{3}(?!\d)", text) and (", " in text or re.search(r",0\d", text)):
+                raise ValueError(text)  # 1,200, 300 is two numbers or three.
+            return tuple(map(read_number, re.split(r"\s*,\s*|\s+", text)))
+
+        return self._checked(convert, text, f"{self.allowed}, with no commas within a number")
 
 
 def declared(inputs: type[param.Parameterized]) -> dict[str, Input[Any]]:

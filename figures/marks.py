@@ -4,9 +4,9 @@ Whatever their order in a chart, heat maps and areas are painted first, then lin
 come and go between frames. What lies beyond the axes is clipped, infinities included.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -14,6 +14,9 @@ from figurebook.core.arrays import Floats
 
 Role = Literal["truth", "model", "positive", "negative", "accent", "ink", "muted", "paper"]
 """What a colour means. Truth is teal, model amber, positive crimson, negative blue and accent violet."""
+
+Weight = Literal["hair", "thin", "normal", "bold", "wide"]
+"""Hair is for rules and many runs at once, thin for a comparison, bold for the subject, and wide for a span."""
 
 Dash = Literal["solid", "dashed", "dotted"]
 Shape = Literal["circle", "square", "diamond", "star", "cross", "up", "down", "left", "right"]
@@ -33,15 +36,17 @@ class Series:
     opacity: float = 1
     keyed: bool = False
     """Listed in the chart's key. For marks that cannot be labelled directly."""
+    tips: Sequence[str] = ()
+    """Words for hover and data tables, in place of the coordinates: one, or one for each dot or polygon."""
     answer: bool = False
-    """Gives the answer away, so it is hidden while the room guesses."""
+    """Hidden while the room guesses. `composites.answer` sets this for a group."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Line(Series):
     """NaN breaks the line, so one mark can hold many pieces."""
 
-    width: float = 2.25
+    weight: Weight = "normal"
     dash: Dash = "solid"
 
 
@@ -52,8 +57,6 @@ class Area(Series):
     opacity: float = 0.25
     outline: Role | None = None
     hatched: bool = False
-    tips: Sequence[str] = ()
-    """Hover text, one for each polygon."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -64,8 +67,6 @@ class Dots(Series):
     """A width and height in the chart's units. When given, `size` is the share of such a cell that a dot fills."""
     shape: Shape = "circle"
     hollow: bool = False
-    tips: Sequence[str] = ()
-    """Hover text in place of the coordinates: one, or one a dot."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,17 +81,21 @@ class Heat(Series):
 
 @dataclass(frozen=True)
 class Label:
-    """Text on one `side` of a point. It may hold newlines, and may reach a little past the axes."""
+    """Text on one `side` of a point, or of a place in the chart's frame. It may hold newlines."""
 
     text: str
-    x: float
-    y: float
+    x: float | Literal["left", "centre", "right"]
+    y: float | Literal["bottom", "centre", "top"]
     role: Role = "ink"
     side: Side = "centre"
     _: KW_ONLY
     size: Literal["small", "normal", "large"] = "normal"
     strong: bool = False
     mono: bool = False
+    offset: tuple[float, float] = (0, 0)
+    """To the right and up, in em."""
+    dodge: tuple[Side, ...] = ()
+    """Sides to try if other labels are in the way. With any, it may also slide up or down."""
     answer: bool = False
 
 
@@ -119,7 +124,10 @@ class Track:
 
 @dataclass(frozen=True, eq=False)
 class Handle:
-    """A knob that moves one or two inputs, by pointer or by arrow keys. Values snap to the input's stops."""
+    """A knob that moves one or two inputs, by pointer or by arrow keys. Values snap to the input's stops.
+
+    Its own values must lead to where it stands. The chart's axes hold still until it is let go.
+    """
 
     name: str
     x: float
@@ -132,3 +140,13 @@ class Handle:
 
 
 Mark = Line | Area | Dots | Heat | Label | Handle
+Marks: TypeAlias = "Mark | Iterable[Marks] | None"
+"""A mark, nothing, or lists of these to any depth."""
+
+
+def flattened(marks: Marks) -> Iterator[Mark]:
+    if isinstance(marks, Iterable):
+        for part in marks:
+            yield from flattened(part)
+    elif marks is not None:
+        yield marks

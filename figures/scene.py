@@ -1,10 +1,13 @@
 """What `draw` returns: a sentence, readouts, and panels that are charts or tables. All text is plain text."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
 from figurebook.figures.digits import number
-from figurebook.figures.marks import Mark, Role
+from figurebook.figures.marks import Mark, Marks, Role, flattened
 
 
 @dataclass(frozen=True)
@@ -19,12 +22,13 @@ class Readout:
     note: str = ""
     """A few words under the number: its unit, interval or exact counterpart."""
     sampled: bool = False
+    """Puts that word before the note."""
     answer: bool = True
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Keep `low` and `high` still during a drag: derive them from inputs that are seldom dragged, or in big steps."""
+    """`composites.covering` makes one that follows some values in calm steps, and `composites.lanes` one of names."""
 
     label: str
     low: float
@@ -35,6 +39,17 @@ class Axis:
     ticks: Sequence[float] | Mapping[float, str] | None = None
     """Round values by default. A mapping gives each its own words."""
     grid: bool = True
+    lanes: bool = False
+    """A position means only the tick that is nearest."""
+
+    def padded(self, before: float, after: float | None = None) -> "Axis":
+        """With a margin at each end, as shares of its length."""
+        after = before if after is None else after
+        if self.log:
+            length = math.log(self.high) - math.log(self.low)
+            return replace(self, low=self.low / math.exp(before * length), high=self.high * math.exp(after * length))
+        length = self.high - self.low
+        return replace(self, low=self.low - before * length, high=self.high + after * length)
 
 
 def blank(low: float = 0, high: float = 1) -> Axis:
@@ -43,17 +58,53 @@ def blank(low: float = 0, high: float = 1) -> Axis:
 
 
 @dataclass(frozen=True)
+class Strip:
+    """Marks under a chart, on its x axis, with a y axis of their own: lanes of samples, say, or counts."""
+
+    y: Axis
+    marks: Marks
+    share: float = 0.2
+    """Of the chart's height."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "marks", tuple(flattened(self.marks)))
+
+
+class Layer(NamedTuple):
+    """The marks that share a y axis, and the part of the chart's height that it spans."""
+
+    y: Axis
+    marks: tuple[Mark, ...]
+    bottom: float
+    top: float
+
+
+@dataclass(frozen=True)
 class Chart:
     name: str
     title: str
     x: Axis
     y: Axis
-    marks: Sequence[Mark]
+    marks: Marks
     description: str
     """What the chart shows now, for a reader who cannot see it."""
     _: KW_ONLY
     note: str = ""
     """One short line under the title. Its room is kept only if the default scene has a note or a key."""
+    strip: Strip | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "marks", tuple(flattened(self.marks)))
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        """The chart itself, then any strip."""
+        own = Layer(self.y, tuple(flattened(self.marks)), self.strip.share if self.strip else 0, 1)
+        return (own, Layer(self.strip.y, tuple(flattened(self.strip.marks)), 0, own.bottom)) if self.strip else (own,)
+
+    @property
+    def every_mark(self) -> tuple[Mark, ...]:
+        return tuple(mark for layer in self.layers for mark in layer.marks)
 
 
 @dataclass(frozen=True)
@@ -97,3 +148,5 @@ class Scene:
     """Every panel that the figure's `layout` and `below` name, in every state."""
     unused: Collection[str] = ()
     """Inputs that have no effect in this state. Their controls are hidden."""
+    in_use: Mapping[str, object] = field(default_factory=dict)
+    """Inputs that were scaled, filled out or cut before use. Their fields show these values, and handles move them."""

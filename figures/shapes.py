@@ -8,7 +8,8 @@ from figurebook.core.arrays import Floats
 Points = tuple[Floats, Floats]
 
 
-def _columns(*values: ArrayLike) -> tuple[Floats, ...]:
+def columns(*values: ArrayLike) -> tuple[Floats, ...]:
+    """Arrays of one length. A single value is repeated."""
     return np.broadcast_arrays(*(np.atleast_1d(np.asarray(value, dtype=float)) for value in values))
 
 
@@ -18,17 +19,17 @@ def _pieces(*corners: Floats) -> Floats:
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Points:
     """The region between two curves."""
-    x, low, high = _columns(x, low, high)
+    x, low, high = columns(x, low, high)
     return np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]])
 
 
 def rectangles(left: ArrayLike, right: ArrayLike, bottom: ArrayLike, top: ArrayLike) -> Points:
-    left, right, bottom, top = _columns(left, right, bottom, top)
+    left, right, bottom, top = columns(left, right, bottom, top)
     return _pieces(left, right, right, left), _pieces(bottom, bottom, top, top)
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Points:
-    x0, y0, x1, y1 = _columns(x0, y0, x1, y1)
+    x0, y0, x1, y1 = columns(x0, y0, x1, y1)
     return _pieces(x0, x1), _pieces(y0, y1)
 
 
@@ -44,5 +45,5 @@ def horizontal(y: ArrayLike) -> Points:
 
 def curves(x: ArrayLike, ys: ArrayLike) -> Points:
     """Each row of `ys` against `x`, as the pieces of one line."""
-    x, ys = _columns(x, np.atleast_2d(np.asarray(ys)))
+    x, ys = columns(x, np.atleast_2d(np.asarray(ys)))
     return _pieces(*x.T), _pieces(*ys.T)

@@ -10,8 +10,8 @@ from typing import Any
 
 import tomli_w
 
-from figurebook.app.state.inputs import State, StateError, read_state, split_query, write_values
-from figurebook.app.state.view import PINNED_DEFAULTS, View, read_view, view_query
+from figurebook.app.state.inputs import State, StateError, join_query, read_state, split_query, write_values
+from figurebook.app.state.view import View, read_pin, read_view, view_query
 from figurebook.figures import load
 
 VERSION = 1
@@ -78,9 +78,9 @@ def _read_step(table: object) -> Step:
     problems = [f"{'preset' if text.startswith('preset') else 'inputs'}: {text}" for text in state.problems]
     options = write_values({name: table[name] for name in ("hide", "controls", "charts") if name in table})
     if "pin" in table:
-        pin = read_state(figure, write_values(table["pin"]))
+        pin = read_pin(figure, join_query(write_values(table["pin"])))
         problems += [f"pin: {text}" for text in pin.problems]
-        options["pin"] = pin.query() or PINNED_DEFAULTS
+        options["pin"] = pin.query()
     view = read_view(figure, state.changed() | options)
     if problems or view.problems:
         raise StateError([*problems, *view.problems])
@@ -157,7 +157,7 @@ def _step_table(number: int, step: Step) -> dict[str, object]:
     if view.state.changed():
         table["inputs"] = _values(view.state)
     if view.pin:
-        table["pin"] = _values(view.pin)
+        table["pin"] = _values(view.pin) | ({"hide": True} if view.pin.unrevealed else {})
     return table
 
 

@@ -12,7 +12,9 @@ from markupsafe import Markup
 
 from figurebook.app.pages.linker import link
 from figurebook.app.render.frames import UNITS, to_json
-from figurebook.app.render.palette import DASHES, palette_css
+from figurebook.app.render.palette import palette_css
+from figurebook.app.render.style import PAGE_EM
+from figurebook.app.state.inputs import TYPED
 
 STATIC = Path(__file__).parent / "static"
 TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
@@ -51,7 +53,7 @@ def _module(name: str) -> str:
         return _read(STATIC / name)
     from figurebook.app.render.plot import plot_document  # Importing Bokeh is slow.
 
-    constants = {"PLOT": plot_document(), "DASHES": DASHES, "UNITS": UNITS}
+    constants = {"PLOT": plot_document(), "PAGE_EM": PAGE_EM, "TYPED": TYPED, "UNITS": UNITS}
     return "".join(f"export const {constant} = {to_json(value)};\n" for constant, value in constants.items())
 
 

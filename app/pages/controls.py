@@ -20,7 +20,7 @@ def stop_texts(kind: Input[Any]) -> list[str] | None:
 class Control:
     name: str
     kind: Input[Any]
-    text: str
+    value: Any
     unused: bool
     stored: bool = False
     """Belongs to an exported page, where only `stops` can be reached."""
@@ -31,10 +31,12 @@ class Control:
         return str(self.kind.label)
 
     @property
+    def text(self) -> str:
+        return self.kind.write(self.value)
+
+    @property
     def shown(self) -> str:
-        if isinstance(self.kind, Flag):
-            return "on" if self.text == "1" else "off"
-        return self.text.replace(",", ", ") if isinstance(self.kind, Numbers) else self.text or "none"
+        return self.kind.describe(self.value) if self.widget == "fixed" else self.kind.show(self.value)
 
     @property
     def widget(self) -> str:
@@ -76,7 +78,7 @@ _PAGES: tuple[Kind, ...] = (*_SERVED, "export")
 _ALL: tuple[Kind, ...] = (*_PAGES, "notebook")
 TOOLS = (
     Tool("reset", "Reset", "0", "Go back to the starting values", _ALL),
-    Tool("ask", "Ask", "a", "Hide the answer, or reveal it", _ALL, toggles=True),
+    Tool("ask", "Ask", "a", "Hide the answer, or reveal it", _ALL),
     Tool("pin", "Pin", "c", "Pin this state to compare with, or unpin it", (*_SERVED, "notebook"), toggles=True),
     Tool("play", "", "p", "Play or pause the slider last used", _ALL),
     Tool("python", "Show the Python", "", "This view as a script", ("dashboard", "notebook"), "exploring"),

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from figurebook.app.pages import assets
 from figurebook.app.pages.controls import TOOLS, Control, Kind, stop_texts
 from figurebook.app.pages.templating import render
-from figurebook.app.render.axes import ticks
+from figurebook.app.render.axes import Scale, y_ticks
 from figurebook.app.render.frames import scene_frame
 from figurebook.app.render.svg import still_svg
 from figurebook.app.state.inputs import preset_texts
@@ -56,9 +56,9 @@ class Slot:
 
 
 def _chart_slot(chart: Chart, share: int) -> Slot:
-    widest = max((len(line) for _, text in ticks(chart.y) for line in text.splitlines()), default=0)
+    widest = max((len(line) for tick in y_ticks(chart) for line in tick.text.splitlines()), default=0)
     gutter = (0.5 + 0.47 * max(widest, 4) if widest else 0.7) + (1.15 if chart.y.label else 0)
-    lines = max((text.count("\n") + 1 for _, text in ticks(chart.x)), default=0)
+    lines = max((tick.text.count("\n") + 1 for tick in Scale(chart.x).ticks()), default=0)
     foot = 2.4 if chart.x.label else 0.5 + 0.9 * lines
     return Slot(chart.name, chart.title, share, still_svg(chart), round(gutter, 2), foot)
 
@@ -80,9 +80,10 @@ def figure_markup(
     state, figure = view.state, view.state.figure
     scene, texts, kinds = state.scene(), state.texts(), declared(figure.inputs)
     frame = scene_frame(state, scene, view.pin.scene() if view.pin else None)
+    now = state.in_use(scene)
     stops = {name: stored.grid.get(name) if stored else stop_texts(kinds[name]) for name in kinds}
     controls = {
-        name: Control(name, kinds[name], texts[name], name in scene.unused, bool(stored), stops[name]) for name in kinds
+        name: Control(name, kinds[name], now[name], name in scene.unused, bool(stored), stops[name]) for name in kinds
     }
     whole = kind in ("dashboard", "notebook")
     main = tuple(stored.grid) if stored else view.controls

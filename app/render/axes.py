@@ -3,38 +3,83 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from figurebook.core.arrays import Floats
 from figurebook.figures.digits import power_of_ten, short
-from figurebook.figures.scene import Axis
+from figurebook.figures.scene import Axis, Chart, Layer
 
 _FAR = 20.0
 """How many chart widths away a finite point may lie. Canvases slow down on longer dashed lines."""
+_NAMED_PLACES = {"left": 0, "bottom": 0, "centre": 0.5, "right": 1, "top": 1}
 
 
-def place(axis: Axis, values: ArrayLike) -> Floats:
-    """Positions from 0 at `low` to 1 at `high`. Infinities land just past the ends, and NaN stays NaN."""
-    positions: Floats = np.array(values, dtype=float, ndmin=1)
-    low, high = axis.low, axis.high
-    if axis.log:
-        with np.errstate(divide="ignore"):
-            positions = np.log(np.maximum(positions, 0))
-        low, high = math.log(low), math.log(high)
-    infinite = np.isinf(positions)
-    with np.errstate(over="ignore"):
-        positions = np.minimum(np.maximum((positions - low) / (high - low), -_FAR), _FAR)
-    if infinite.any():
-        positions[infinite] = np.where(positions[infinite] > 0, 1.02, -0.02)
-    return positions
+class Tick(NamedTuple):
+    position: float
+    text: str
+    ruled: bool
 
 
-def place_one(axis: Axis, value: float) -> float:
-    if axis.log:
-        return math.log(value / axis.low) / math.log(axis.high / axis.low) if value > 0 else -math.inf
-    return (float(value) - axis.low) / (axis.high - axis.low)
+class Scale(NamedTuple):
+    """An axis, laid over a part of the chart's width or height, which runs from 0 to 1."""
+
+    axis: Axis
+    start: float = 0
+    end: float = 1
+
+    def place(self, values: ArrayLike) -> Floats:
+        """Infinities land just past the chart's edges, and NaN stays NaN."""
+        positions: Floats = np.array(values, dtype=float, ndmin=1)
+        low, high = self.axis.low, self.axis.high
+        if self.axis.log:
+            with np.errstate(divide="ignore"):
+                positions = np.log(np.maximum(positions, 0))
+            low, high = math.log(low), math.log(high)
+        infinite = np.isinf(positions)
+        with np.errstate(over="ignore"):
+            positions = np.minimum(np.maximum((positions - low) / (high - low), -_FAR), _FAR)
+        if infinite.any():
+            positions[infinite] = np.where(
+                positions[infinite] > 0, 1 + 0.02 * (self.end == 1), -0.02 * (not self.start)
+            )
+        return positions if self.end - self.start == 1 else self.start + (self.end - self.start) * positions
+
+    def place_one(self, value: float | str) -> float:
+        axis = self.axis
+        if isinstance(value, str):
+            share = _NAMED_PLACES[value]
+        elif not axis.log:
+            share = (float(value) - axis.low) / (axis.high - axis.low)
+        elif value <= 0:
+            share = -math.inf
+        else:
+            share = (math.log(value) - math.log(axis.low)) / (math.log(axis.high) - math.log(axis.low))
+        return self.start + (self.end - self.start) * share
+
+    def ticks(self) -> list[Tick]:
+        axis = self.axis
+        if isinstance(axis.ticks, Mapping):
+            named = list(axis.ticks.items())
+        else:
+            ends = sorted((axis.low, axis.high))
+            values = _round_values(ends[0], ends[1], axis.log) if axis.ticks is None else axis.ticks
+            named = [(value, _tick_text(axis, value)) for value in values]
+        placed = (Tick(self.place_one(value), text, axis.grid) for value, text in named)
+        return [tick for tick in placed if self.start - 0.001 <= tick.position <= self.end + 0.001]
+
+
+def upright(layer: Layer) -> Scale:
+    return Scale(layer.y, layer.bottom, layer.top)
+
+
+def y_ticks(chart: Chart) -> list[Tick]:
+    """A strip with no ticks shows its label as one."""
+    own, *strips = map(upright, chart.layers)
+    below = (strip.ticks() or [Tick(strip.place_one("centre"), strip.axis.label, False)] for strip in strips)
+    return [*own.ticks(), *(tick for ticks in below for tick in ticks if tick.text)]
 
 
 @lru_cache(maxsize=512)
@@ -42,7 +87,8 @@ def _round_values(low: float, high: float, log: bool) -> tuple[float, ...]:
     if log:
         decades = range(math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9) + 1)
         if len(decades) > 2:
-            return tuple(float(f"1e{decade}") for decade in decades[:: -math.ceil(len(decades) / 5)])[::-1]
+            stride = next(stride for stride in (1, 2, 5, 10, 20, 50, 100, 200) if len(decades) <= 6 * stride)
+            return tuple(float(f"1e{decade}") for decade in decades if decade % stride == 0)
         steps = (float(f"{lead}e{power}") for power in range(decades.start - 1, decades.stop) for lead in (1, 2, 5))
         return tuple(value for value in steps if low <= value <= high)
     unit = 10.0 ** math.floor(math.log10((high - low) / 6))
@@ -53,18 +99,8 @@ def _round_values(low: float, high: float, log: bool) -> tuple[float, ...]:
 def _tick_text(axis: Axis, value: float) -> str:
     if axis.percent:
         return short(100 * value) + "%"
-    if axis.log and not 0.001 <= value <= 10_000 and math.log10(value).is_integer():
+    if axis.log and not 0.001 <= value <= 10_000 and f"{value:.6e}".startswith("1.000000"):
         return power_of_ten(round(math.log10(value)))
-    return short(value, 6)
-
-
-def ticks(axis: Axis) -> list[tuple[float, str]]:
-    """The position and words of each tick."""
-    if isinstance(axis.ticks, Mapping):
-        named = list(axis.ticks.items())
-    else:
-        ends = sorted((axis.low, axis.high))
-        values = _round_values(ends[0], ends[1], axis.log) if axis.ticks is None else axis.ticks
-        named = [(value, _tick_text(axis, value)) for value in values]
-    placed = ((place_one(axis, value), text) for value, text in named)
-    return [(position, text) for position, text in placed if -0.001 <= position <= 1.001]
+    # Ticks that lie close together, far from zero, need more digits to differ.
+    size = 1 if axis.log else max(abs(value) / abs(axis.high - axis.low), 1)
+    return short(value, min(15, 6 + int(math.log10(size))))

@@ -6,7 +6,8 @@ changed, a session sends only what differs, and `pack` stores each piece once.
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -14,14 +15,16 @@ import numpy as np
 import orjson
 
 from figurebook.app.render import markup
-from figurebook.app.render.axes import place, place_one, ticks
-from figurebook.app.render.geometry import Placed, dot_cell, placed_marks
-from figurebook.app.state.inputs import State, StateError, read_state
+from figurebook.app.render.axes import Scale, upright
+from figurebook.app.render.geometry import Placed, is_blank, placed_marks
+from figurebook.app.render.handles import Knob, Move, knobs
+from figurebook.app.render.style import Style
+from figurebook.app.state.inputs import State, StateError, read_page_state
 from figurebook.app.state.view import read_pin
 from figurebook.core.arrays import Floats
 from figurebook.figures.figure import AnyFigure
-from figurebook.figures.marks import Area, Follow, Handle, Line, Track
-from figurebook.figures.scene import Axis, Chart, Scene
+from figurebook.figures.inputs import InputError, Integer, Number, declared, write_number
+from figurebook.figures.scene import Axis, Chart, Scene, Table
 
 Frame = dict[str, str]
 
@@ -40,80 +43,92 @@ def _units(positions: Floats) -> orjson.Fragment:
     )
 
 
-def _mark_json(chart: Chart, placed: Placed) -> str:
-    mark = placed.mark
-    style: dict[str, Any]
-    if isinstance(mark, Line):
-        style = {"kind": "lines", "width": mark.width, "dash": mark.dash}
-    elif isinstance(mark, Area):
-        style = {"kind": "areas", "outline": mark.outline, "hatched": mark.hatched, "tips": list(mark.tips)}
-    else:
-        size = np.asarray(mark.size).round(2).tolist() if not isinstance(mark.size, int | float) else mark.size
-        style = {"kind": "dots", "size": size, "cell": dot_cell(chart, mark), "tips": list(mark.tips)}
-        style |= {"shape": mark.shape, "hollow": mark.hollow}
-    shared = {"name": mark.name, "role": mark.role, "opacity": round(mark.opacity, 3), "answer": mark.answer}
-    return to_json(style | shared | {"x": _units(placed.x), "y": _units(placed.y)})
+@lru_cache(maxsize=1024)
+def _style_json(style: Style) -> dict[str, Any]:
+    """In the words of the plot's columns."""
+    shared = {"line_color": style.stroke, "line_alpha": style.stroke_opacity, "line_width": style.stroke_width}
+    fill = {"fill_color": style.fill, "fill_alpha": style.fill_opacity}
+    own: dict[str, dict[str, Any]] = {
+        "lines": {"line_dash": style.dashes},
+        "areas": fill | {"hatch_color": style.hatch},
+        "dots": fill | {"marker": style.symbol.marker, "angle": round(math.radians(style.symbol.degrees), 3)},
+    }
+    return {"kind": style.kind, **shared, **own[style.kind]}
 
 
-def _move(chart: Chart, move: Follow | Track) -> dict[str, Any]:
-    """A path of positions and the input's value at each. The page takes the point nearest the pointer."""
-    path: dict[str, orjson.Fragment]
-    if isinstance(move, Follow):
-        axis: Axis = getattr(chart, move.axis)
-        count = 49 if axis.log else 2
-        shares = np.arange(count) / (count - 1)
-        values = axis.low * (axis.high / axis.low) ** shares if axis.log else np.array([axis.low, axis.high], float)
-        path = {move.axis: _units(shares)}
-    else:
-        values = np.array(move.values, dtype=float)
-        given = (("x", chart.x, move.x), ("y", chart.y, move.y))
-        path = {name: _units(place(axis, at)) for name, axis, at in given if at is not None}
-    return {"input": move.input, "index": move.index, "values": np.ascontiguousarray(values), **path}
+def _mark_json(placed: Placed) -> str:
+    mark, style = placed.mark, placed.style
+    words = {"name": mark.name, "tips": list(mark.tips), "answer": mark.answer, "layer": placed.layer}
+    dots = {"size": placed.sizes * style.symbol.scale, "cell": placed.cell} if style.kind == "dots" else {}
+    return to_json(_style_json(style) | words | dots | {"x": _units(placed.x), "y": _units(placed.y)})
 
 
-def _handles_json(chart: Chart) -> str:
-    handles = []
-    for mark in chart.marks:
-        if isinstance(mark, Handle):
-            at = place_one(chart.x, mark.x), place_one(chart.y, mark.y)
-            if not math.isnan(at[0]) and not math.isnan(at[1]):
-                x, y = (round(UNITS * min(max(position, 0), 1)) for position in at)
-                look = {"name": mark.name, "role": mark.role, "small": mark.small, "answer": mark.answer}
-                handles.append(look | {"x": x, "y": y, "moves": [_move(chart, move) for move in mark.moves]})
-    return to_json(handles)
+@lru_cache(maxsize=256)
+def _stops_text(stops: tuple[float, ...]) -> str:
+    return ",".join(map(write_number, stops))
 
 
-def _scale(axis: Axis) -> dict[str, object] | None:
-    """What a page needs to name the value under the pointer, or None for an axis with no values."""
-    if axis.ticks is not None and not len(axis.ticks):
-        return None
-    names = [[round(UNITS * at), text] for at, text in ticks(axis)] if isinstance(axis.ticks, Mapping) else []
+def _move_json(move: Move) -> dict[str, Any]:
+    path = {name: _units(positions) for name, positions in move.positions.items()}
+    stops = move.stops and _stops_text(move.stops)
+    return {"input": move.input, "index": move.index, "values": move.values, "stops": stops, **path}
+
+
+def _knob_json(knob: Knob) -> dict[str, Any]:
+    handle = knob.handle
+    look = {"name": handle.name, "role": handle.role, "small": handle.small, "answer": handle.answer}
+    return look | {"x": round(UNITS * knob.x), "y": round(UNITS * knob.y), "moves": list(map(_move_json, knob.moves))}
+
+
+def _scale_json(scale: Scale) -> dict[str, object]:
+    """What a page needs to name the value under the pointer, and to hold the axis still."""
+    axis = scale.axis
+    names = [[round(UNITS * at), text] for at, text, _ in scale.ticks()] if isinstance(axis.ticks, Mapping) else []
     return {
         "label": axis.label,
-        "ends": [axis.low, axis.high],
-        "log": axis.log,
-        "percent": axis.percent,
+        "ends": [float(axis.low), float(axis.high)],
+        "span": [UNITS * scale.start, UNITS * scale.end],
         "names": names,
+        "reads": None if is_blank(axis) else "lanes" if axis.lanes else "percent" if axis.percent else "number",
+        "log": axis.log,
     }
 
 
-def _chart_pieces(chart: Chart, pinned: Chart | None) -> Frame:
+def _chart_pieces(state: State, now: Mapping[str, Any], chart: Chart, pinned: Chart | None) -> Frame:
     marks = placed_marks(chart, pinned)
+    scales = {"x": _scale_json(Scale(chart.x)), "y": [_scale_json(upright(layer)) for layer in chart.layers]}
     return {
         "description": escape(chart.description),
         "axes": markup.axes_html(chart),
         "labels": markup.labels_html(chart),
-        "scales": to_json({"x": _scale(chart.x), "y": _scale(chart.y)}),
-        "handles": _handles_json(chart),
+        "scales": to_json(scales),
+        "handles": to_json(list(map(_knob_json, knobs(chart, declared(state.figure.inputs), now)))),
         "marks": str(len(marks)),
-        **{str(index): _mark_json(chart, placed) for index, placed in enumerate(marks)},
+        **{str(index): _mark_json(placed) for index, placed in enumerate(marks)},
     }
 
 
+def _controls_json(state: State, now: Mapping[str, Any], scene: Scene) -> str:
+    """For each control, whatever the text of its value does not say."""
+    controls = {}
+    for name, kind in declared(state.figure.inputs).items():
+        control: dict[str, object] = {"unused": True} if name in scene.unused else {}
+        if name in scene.in_use:
+            control["inUse"] = kind.write(now[name])
+        if (shown := kind.show(now[name])) != kind.write(getattr(state.inputs, name)):
+            control["shown"] = shown
+        if isinstance(kind, Number | Integer) and (stops := kind.stops_reaching(now[name])) is not kind.stops:
+            control["stops"] = _stops_text(stops)
+        if control:
+            controls[name] = control
+    return to_json(controls)
+
+
 def scene_frame(state: State, scene: Scene, pinned: Scene | None) -> Frame:
+    now = state.in_use(scene)
     frame = {
         "inputs": to_json(state.texts()),
-        "unused": to_json(sorted(scene.unused)),
+        "controls": _controls_json(state, now, scene),
         "python": escape(state.figure.python(state.inputs).strip()),
         "takeaway": markup.takeaway_html(scene.takeaway),
         "readouts": markup.readouts_html(scene.readouts, pinned.readouts if pinned else ()),
@@ -122,24 +137,65 @@ def scene_frame(state: State, scene: Scene, pinned: Scene | None) -> Frame:
     for panel in scene.panels:
         pieces = {"title": escape(panel.title), "key": markup.key_html(panel)}
         if isinstance(panel, Chart):
-            pieces |= _chart_pieces(panel, ghosts.get(panel.name))
+            pieces |= _chart_pieces(state, now, panel, ghosts.get(panel.name))
         else:
             pieces["table"] = markup.table_html(panel)
         frame |= {f"{panel.name}/{name}": piece for name, piece in pieces.items()}
     return frame
 
 
-def read_frame(figure: AnyFigure, texts: Mapping[str, str]) -> tuple[State, Frame]:
-    """The state and frame for some inputs, with an optional `pin`, and `charts` to send only some panels.
+def _with_ends(axis: Axis, low: float, high: float) -> Axis:
+    if (
+        (low, high) == (axis.low, axis.high)
+        or not (0 < abs(high - low) < math.inf)
+        or (axis.log and min(low, high) <= 0)
+    ):
+        return axis
+    return replace(axis, low=low, high=high, ticks=axis.ticks if axis.lanes or is_blank(axis) else None)
 
-    Raises `StateError` if any value is bad.
-    """
-    state = read_state(figure, {name: text for name, text in texts.items() if name not in ("pin", "charts")}).checked()
-    pinned = read_pin(figure, texts["pin"]).checked().scene() if "pin" in texts else None
+
+def _held(panel: Chart | Table, hold: str) -> Chart | Table:
+    """While one of its handles is dragged, a chart keeps the axes that it had: `hold` is its name and their ends."""
+    name, *ends = hold.split(",")
+    if panel.name != name or not isinstance(panel, Chart):
+        return panel
+    try:
+        left, right, bottom, top = map(float, ends)
+    except ValueError:
+        raise StateError([str(InputError("hold", hold, "a chart's name and four numbers"))]) from None
+    x, y = _with_ends(panel.x, left, right), _with_ends(panel.y, bottom, top)
+    return panel if x is panel.x and y is panel.y else replace(panel, x=x, y=y)
+
+
+@dataclass(frozen=True)
+class FrameOptions:
+    """What a page asks for beside the inputs."""
+
+    pin: str | None = None
+    charts: str | None = None
+    """The only panels to send."""
+    hold: str | None = None
+
+
+def read_request(figure: AnyFigure, texts: Mapping[str, str]) -> tuple[State, FrameOptions]:
+    """Raises `StateError` if any value is bad."""
+    options = {name: texts[name] for name in ("pin", "charts", "hold") if name in texts}
+    return read_page_state(figure, {name: text for name, text in texts.items() if name not in options}), FrameOptions(
+        **options
+    )
+
+
+def make_frame(state: State, options: FrameOptions) -> Frame:
+    pinned = None if options.pin is None else read_pin(state.figure, options.pin).checked().scene()
     scene = state.scene()
-    if "charts" in texts:
-        scene = replace(scene, panels=[panel for panel in scene.panels if panel.name in texts["charts"].split(",")])
-    return state, scene_frame(state, scene, pinned)
+    panels = [panel for panel in scene.panels if options.charts is None or panel.name in options.charts.split(",")]
+    panels = [_held(panel, options.hold) for panel in panels] if options.hold else panels
+    return scene_frame(state, replace(scene, panels=panels), pinned)
+
+
+def read_frame(figure: AnyFigure, texts: Mapping[str, str]) -> tuple[State, Frame]:
+    state, options = read_request(figure, texts)
+    return state, make_frame(state, options)
 
 
 def frame_or_none(figure: AnyFigure, texts: Mapping[str, str]) -> Frame | None:

@@ -1,4 +1,4 @@
-"""A chart's marks as lines, areas and dots in the unit square: all that any painter needs to know."""
+"""A chart's marks as styled lines, areas and dots in the unit square: all that any painter needs to know."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,22 +6,25 @@ from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from contourpy import FillType, contour_generator
 
-from figurebook.app.render.axes import place, place_one
+from figurebook.app.render.axes import Scale, upright
+from figurebook.app.render.style import Style, style_of
 from figurebook.core.arrays import Floats
-from figurebook.figures.marks import Area, Dots, Handle, Heat, Label, Line
+from figurebook.figures.marks import Area, Dots, Handle, Heat, Line, Series
 from figurebook.figures.scene import Axis, Chart
-
-GHOST_OPACITY = 0.4
 
 
 @dataclass(frozen=True)
 class Placed:
-    mark: Line | Area | Dots
-    """For its style. The coordinates to paint are `x` and `y`."""
+    mark: Series
+    """For its words. What to paint is in the other fields."""
+    style: Style
     x: Floats
     y: Floats
+    layer: int = 0
+    sizes: Floats | float = 0
+    cell: tuple[float, float] | None = None
+    """As shares of the chart's width and height. The smaller is the unit of `sizes`, which is otherwise a pixel."""
 
     def pieces(self) -> Iterator[tuple[Floats, Floats]]:
         """The runs of points between NaNs."""
@@ -30,8 +33,13 @@ class Placed:
             if after - before > 1:
                 yield self.x[before + 1 : after], self.y[before + 1 : after]
 
+    def dots(self) -> tuple[Floats, Floats, Floats]:
+        """The x, y and size of each dot that lies on the chart."""
+        shown = ~np.isnan(self.x + self.y)
+        return self.x[shown], self.y[shown], np.broadcast_to(self.sizes, shown.shape)[shown]
 
-_traced: WeakKeyDictionary[Heat, tuple[tuple[Axis, Axis], list[Placed]]] = WeakKeyDictionary()
+
+_traced: WeakKeyDictionary[Heat, tuple[tuple[Scale, Scale], list[Placed]]] = WeakKeyDictionary()
 
 
 def _corners(points: Floats) -> Floats:
@@ -43,78 +51,90 @@ def _corners(points: Floats) -> Floats:
     return corners
 
 
-def _contours(chart: Chart, heat: Heat) -> Iterator[Placed]:
+def _contours(across: Scale, up: Scale, heat: Heat) -> Iterator[Placed]:
     """Translucent regions, one a level, that stack up to the heat map's shades."""
+    from contourpy import FillType, contour_generator  # Few figures need it, and a browser must load it.
+
     sign = 1 if heat.levels[-1] >= heat.levels[0] else -1
     reach = 4 * (max(map(abs, heat.levels)) + 1)
     heights = np.clip(sign * heat.z, -reach, reach)
-    x, y = place(chart.x, heat.x), place(chart.y, heat.y)
-    generator = contour_generator(x, y, heights, fill_type=FillType.ChunkCombinedOffset)
-    opacity = 1 - (1 - heat.opacity) ** (1 / len(heat.levels))
-    style = Area("", (), (), heat.role, opacity=opacity, answer=heat.answer)
+    generator = contour_generator(
+        across.place(heat.x), up.place(heat.y), heights, fill_type=FillType.ChunkCombinedOffset
+    )
+    shade = Area("", (), (), heat.role, opacity=1 - (1 - heat.opacity) ** (1 / len(heat.levels)), answer=heat.answer)
     for level in heat.levels:
         (points,), (offsets,) = generator.filled(sign * level, np.inf)  # type: ignore[misc]
         if points is not None and offsets is not None:
             # Returning to the first point after each ring makes one polygon of islands and holes alike.
-            joined = np.insert(points, offsets[2:].astype(int), points[0], axis=0)
-            yield Placed(style, *_corners(joined).T)
+            x, y = _corners(np.insert(points, offsets[2:].astype(int), points[0], axis=0)).T
+            yield Placed(shade, style_of(shade), x, y)
 
 
-def _kept_contours(chart: Chart, heat: Heat) -> list[Placed]:
+def _kept_contours(across: Scale, up: Scale, heat: Heat) -> list[Placed]:
     """A figure that keeps a heat map from one frame to the next has it traced once."""
-    axes, areas = _traced.get(heat, (None, []))
-    if axes != (chart.x, chart.y):
-        _traced[heat] = _, areas = (chart.x, chart.y), list(_contours(chart, heat))
+    scales, areas = _traced.get(heat, (None, []))
+    if scales != (across, up):
+        _traced[heat] = _, areas = (across, up), list(_contours(across, up, heat))
     return areas
 
 
-def _placed(chart: Chart, mark: Line | Area | Dots) -> Placed:
-    x, y = place(chart.x, mark.x), place(chart.y, mark.y)
+def _placed(across: Scale, up: Scale, layer: int, mark: Line | Area | Dots) -> Placed:
+    x, y = across.place(mark.x), up.place(mark.y)
     if x.shape != y.shape:
         x, y = np.broadcast_arrays(x, y)
-    if isinstance(mark, Dots):
-        # Dots are painted unclipped, so that those on an axis stay whole.
-        x = np.where(np.maximum(abs(x - 0.5), abs(y - 0.5)) <= 0.505, x, np.nan)
-    return Placed(mark, x, y)
+    if not isinstance(mark, Dots):
+        return Placed(mark, style_of(mark), x, y, layer)
+    # Dots are painted unclipped, so that those on an axis stay whole.
+    x = np.where((abs(x - 0.5) <= 0.505) & (up.start - 0.005 <= y) & (y <= up.end + 0.005), x, np.nan)
+    sizes = mark.size if isinstance(mark.size, int | float) else np.asarray(mark.size, dtype=float).round(2)
+    cell = mark.cell and (_share(across, mark.cell[0]), _share(up, mark.cell[1]))
+    return Placed(mark, style_of(mark), x, y, layer, sizes, cell)
+
+
+def _share(scale: Scale, length: float) -> float:
+    return abs(length / (scale.axis.high - scale.axis.low)) * (scale.end - scale.start)
+
+
+def is_blank(axis: Axis) -> bool:
+    return axis.ticks is not None and not len(axis.ticks) and not axis.label
 
 
 def _ghosts(chart: Chart, pinned: Chart, live: list[Placed]) -> Iterator[Placed]:
     """Faint copies of the pinned chart's named marks, on the live chart's axes, where they have moved."""
-    if chart.x.ticks == () and chart.y.ticks == ():
+    if is_blank(chart.x) and is_blank(chart.y):
         return
-    here = {(mark.name, mark.x, mark.y) for mark in chart.marks if isinstance(mark, Handle)}
-    for mark in pinned.marks:
-        if isinstance(mark, Handle) and (mark.name, mark.x, mark.y) not in here:
-            mark = Dots(mark.name, mark.x, mark.y, mark.role)
-        if not isinstance(mark, Line | Area | Dots) or not mark.name:
-            continue
-        old = _placed(chart, mark)
-        twins = (new for new in live if new.mark.name == mark.name)
-        if not any(np.array_equal((old.x, old.y), (new.x, new.y), equal_nan=True) for new in twins):
-            # A ghost stays in view while the answer is hidden: it is what the room guesses from.
-            ghost = replace(mark, name=f"{mark.name} (pinned)", opacity=GHOST_OPACITY * mark.opacity, answer=False)
-            ghost = replace(ghost, outline=None, hatched=False) if isinstance(ghost, Area) else ghost
-            yield replace(old, mark=ghost if isinstance(ghost, Line) else replace(ghost, tips=()))
+    here = {(mark.name, mark.x, mark.y) for mark in chart.every_mark if isinstance(mark, Handle)}
+    for index, (layer, old_layer) in enumerate(zip(chart.layers, pinned.layers, strict=False)):
+        for mark in old_layer.marks:
+            if isinstance(mark, Handle) and (mark.name, mark.x, mark.y) not in here:
+                mark = Dots(mark.name, mark.x, mark.y, mark.role, answer=mark.answer)
+            if not isinstance(mark, Line | Area | Dots) or not mark.name:
+                continue
+            old = _placed(Scale(chart.x), upright(layer), index, mark)
+            twins = (new for new in live if new.mark.name == mark.name)
+            if not any(np.array_equal((old.x, old.y), (new.x, new.y), equal_nan=True) for new in twins):
+                ghost = replace(mark, name=f"{mark.name} (pinned)", tips=())
+                yield replace(old, mark=ghost, style=old.style.as_ghost())
 
 
 def placed_marks(chart: Chart, pinned: Chart | None = None) -> list[Placed]:
-    """Everything to paint. Within each kind, later marks lie on top."""
-    heat = [area for mark in chart.marks if isinstance(mark, Heat) for area in _kept_contours(chart, mark)]
-    live = [_placed(chart, mark) for mark in chart.marks if isinstance(mark, Line | Area | Dots)]
-    return [*heat, *(_ghosts(chart, pinned, live) if pinned else ()), *live]
+    """Everything to paint, from the bottom up."""
+    across, heat, live = Scale(chart.x), [], []
+    for index, layer in enumerate(chart.layers):
+        up = upright(layer)
+        heat += [area for mark in layer.marks if isinstance(mark, Heat) for area in _kept_contours(across, up, mark)]
+        live += [_placed(across, up, index, mark) for mark in layer.marks if isinstance(mark, Line | Area | Dots)]
+    ghosts = _ghosts(chart, pinned, live) if pinned else ()
+    return sorted([*heat, *ghosts, *live], key=lambda placed: placed.style.depth)
 
 
-def placed_labels(chart: Chart) -> Iterator[tuple[Label, float, float]]:
-    """The labels that lie on the chart or just beside it, with their positions."""
-    for mark in chart.marks:
-        if isinstance(mark, Label) and mark.text:
-            x, y = place_one(chart.x, mark.x), place_one(chart.y, mark.y)
-            if abs(x - 0.5) < 0.6 and abs(y - 0.5) < 0.6:
-                yield mark, x, y
+def keyed_marks(chart: Chart) -> list[Line | Area | Dots | Heat]:
+    marks = (mark for mark in chart.every_mark if isinstance(mark, Line | Area | Dots | Heat) and mark.keyed)
+    return list({mark.name: mark for mark in marks}.values())
 
 
-def dot_cell(chart: Chart, dots: Dots) -> tuple[float, float] | None:
-    """The dots' cell as shares of the chart's width and height."""
-    if dots.cell is None:
-        return None
-    return abs(dots.cell[0] / (chart.x.high - chart.x.low)), abs(dots.cell[1] / (chart.y.high - chart.y.low))
+def sample(style: Style) -> Placed:
+    """What stands for a mark in the key, in a small frame of its own."""
+    points = {"areas": [(0, 0), (1, 0), (1, 1), (0, 1)], "lines": [(0, 0.5), (1, 0.5)], "dots": [(0.5, 0.5)]}
+    x, y = np.array(points[style.kind], dtype=float).T
+    return Placed(Series("", x, y), style.in_key(), x, y, sizes=9)

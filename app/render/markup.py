@@ -6,30 +6,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
-from latex2mathml.converter import convert
+from figurebook.app.render.axes import Scale, Tick, y_ticks
+from figurebook.app.render.geometry import keyed_marks
+from figurebook.app.render.label_layout import PlacedLabel, placed_labels
+from figurebook.app.render.style import style_of
+from figurebook.app.render.svg import swatch_svg
+from figurebook.figures.labels import TYPE_SIZES
+from figurebook.figures.scene import Cell, Chart, Readout, Table
+from figurebook.figures.words import with_numbers_apart
 
-from figurebook.app.render.axes import ticks
-from figurebook.app.render.geometry import placed_labels
-from figurebook.figures.marks import Area, Dots, Heat, Line, Series
-from figurebook.figures.scene import Axis, Cell, Chart, Readout, Table
-
-_NUMBER = re.compile(r"((?<![\w.])[−+>]?\d(?:[\d,]*\d)?(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?(?!\w)|∞)")
 _CELL_STYLES = ("strong", "shaded", "mono", "prose", "answer")
-SHAPE_SIGNS = {
-    "circle": "●○",
-    "square": "■□",
-    "diamond": "◆◇",
-    "star": "★☆",
-    "cross": "✕✕",
-    "up": "▲△",
-    "down": "▼▽",
-    "left": "◀◁",
-    "right": "▶▷",
-}
 
 
 @lru_cache(maxsize=2048)
 def mathml(tex: str, display: bool = False) -> str:
+    from latex2mathml.converter import convert  # Few figures need it, and a browser must load it.
+
     converted = convert(tex, display="block" if display else "inline")
     # TeX leaves room around a function's name, and MathML does not.
     return re.sub(r"<mi>(?=(log|ln|exp)<)", '<mi class="function">', converted)
@@ -37,12 +29,11 @@ def mathml(tex: str, display: bool = False) -> str:
 
 def takeaway_html(sentence: str) -> str:
     """The sentence with its numbers set in bold."""
-    pieces = _NUMBER.split(sentence)
-    return "".join(f"<b>{escape(piece)}</b>" if index % 2 else escape(piece) for index, piece in enumerate(pieces))
+    return "".join(f"<b>{escape(text)}</b>" if bold else escape(text) for text, bold in with_numbers_apart(sentence))
 
 
 def readout_note(readout: Readout) -> str:
-    return " · ".join(filter(None, ["sampled" * (readout.sampled and "sampl" not in readout.note), readout.note]))
+    return " · ".join(filter(None, ["sampled" * readout.sampled, readout.note]))
 
 
 def change_text(readout: Readout, pinned: Readout) -> str:
@@ -90,43 +81,37 @@ def table_html(table: Table) -> str:
     return f"<table{' class=answer' * table.answer}><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
 
 
-def _swatch(mark: Series) -> str:
-    if isinstance(mark, Dots):
-        sign = SHAPE_SIGNS[mark.shape][mark.hollow]
-        return f'<i class="{mark.role}" style="opacity:{max(mark.opacity, 0.4)}" aria-hidden="true">{sign}</i>'
-    if isinstance(mark, Line):
-        return f'<i class="stroke {mark.role}" style="border-top-style:{mark.dash}"></i>'
-    hatched = " hatched" * (isinstance(mark, Area) and mark.hatched)
-    return (
-        f'<i class="fill{hatched} {mark.role}" style="opacity:{max(mark.opacity, 0.6 if hatched else 0.25):.2f}"></i>'
-    )
-
-
-def keyed_marks(chart: Chart) -> list[Series]:
-    marks = (mark for mark in chart.marks if isinstance(mark, Line | Area | Dots | Heat) and mark.keyed)
-    return list({mark.name: mark for mark in marks}.values())
-
-
 def key_html(panel: Chart | Table) -> str:
     """The line under a panel's title: its key, then its note."""
-    marks = keyed_marks(panel) if isinstance(panel, Chart) else []
-    entries = [f"<span{' class=answer' * mark.answer}>{_swatch(mark)}{escape(mark.name)}</span> " for mark in marks]
+    entries = (
+        f"<span{' class=answer' * mark.answer}>{swatch_svg(style_of(mark))}{escape(mark.name)}</span> "
+        for mark in (keyed_marks(panel) if isinstance(panel, Chart) else ())
+    )
     return "".join(entries) + escape(panel.note)
 
 
-def _axis_html(axis: Axis, name: str, edge: str) -> str:
-    marks = "".join(f'<span style="{edge}:{100 * at:.2f}%"><i>{escape(text)}</i></span>' for at, text in ticks(axis))
-    classes = f"axis {name}{' ruled' * bool(marks)}{' gridded' * axis.grid}"
-    return f'<div class="{classes}">{marks}<b>{escape(axis.label)}</b></div>'
+def _axis_html(label: str, ticks: Sequence[Tick], name: str, edge: str) -> str:
+    marks = "".join(
+        f'<span{" class=gridded" * ruled} style="{edge}:{100 * at:.2f}%"><i>{escape(text)}</i></span>'
+        for at, text, ruled in ticks
+    )
+    return f'<div class="axis {name}{" ruled" * bool(marks)}">{marks}<b>{escape(label)}</b></div>'
 
 
 def axes_html(chart: Chart) -> str:
-    return _axis_html(chart.x, "x", "left") + _axis_html(chart.y, "y", "bottom")
+    across = _axis_html(chart.x.label, Scale(chart.x).ticks(), "x", "left")
+    return across + _axis_html(chart.y.label, y_ticks(chart), "y", "bottom")
+
+
+def _label_html(placed: PlacedLabel) -> str:
+    label, x, y = placed
+    classes = f"{label.role} {label.side} {label.size}{' strong' * label.strong}{' mono' * label.mono}"
+    place = f"left:{100 * x:.1f}%;top:{100 - 100 * y:.1f}%"
+    if any(label.offset):
+        across, up = (length / TYPE_SIZES[label.size] for length in label.offset)
+        place += f";margin:{-up:.2f}em 0 0 {across:.2f}em"
+    return f'<span class="{classes}{" answer" * label.answer}" style="{place}">{escape(label.text)}</span>'
 
 
 def labels_html(chart: Chart) -> str:
-    return "".join(
-        f'<span class="{label.role} {label.side} {label.size}{" strong" * label.strong}{" mono" * label.mono}'
-        f'{" answer" * label.answer}" style="left:{100 * x:.1f}%;top:{100 - 100 * y:.1f}%">{escape(label.text)}</span>'
-        for label, x, y in placed_labels(chart)
-    )
+    return "".join(map(_label_html, placed_labels(chart)))

@@ -28,7 +28,6 @@ DARK = {
     "rule": "#3b424b",
     "grid": "#23282f",
 }
-DASHES = {"solid": (), "dashed": (7, 5), "dotted": (2, 4)}
 
 
 def palette_css() -> str:

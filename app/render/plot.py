@@ -1,4 +1,4 @@
-"""The Bokeh plot behind every chart: four renderers on the unit square, built once and patched by charts.js.
+"""The Bokeh plot behind every chart: four renderers on the unit square, built once and patched by painter.js.
 
 Ticks and labels are HTML laid over it. They stay sharp, scale with the page's type, and never make Bokeh lay out again.
 """
@@ -10,6 +10,7 @@ from bokeh.document import Document
 from bokeh.models import ColumnDataSource, MultiLine, Patches, Plot, Range1d, Scatter
 
 from figurebook.app.render.frames import UNITS
+from figurebook.app.render.style import HATCH_GAP, HATCH_OPACITY
 
 BORDER = 12
 """Pixels around the plot, into which a dot on an axis may reach. figure.css has the same number."""
@@ -38,7 +39,7 @@ def plot_document() -> Any:
     stroke = ("line_color", "line_alpha", "line_width")
     fill = ("fill_color", "fill_alpha")
     layers = {
-        "areas": (Patches, _columns("xs", "ys", "line_color", *fill)),
+        "areas": (Patches, _columns("xs", "ys", *stroke, *fill)),
         # Apart, because Bokeh makes a pattern for every row of a renderer that has any hatching.
         "hatches": (Patches, _columns("xs", "ys", "hatch_color")),
         "lines": (MultiLine, _columns("xs", "ys", *stroke, "line_dash")),
@@ -47,8 +48,8 @@ def plot_document() -> Any:
     fixed: dict[str, dict[str, Any]] = {
         "hatches": {
             "hatch_pattern": "/",
-            "hatch_scale": 12,
-            "hatch_alpha": 0.6,
+            "hatch_scale": 2 * HATCH_GAP,
+            "hatch_alpha": HATCH_OPACITY,
             "fill_color": None,
             "line_color": None,
         },

@@ -1,21 +1,22 @@
 """Everything that a scene shows, as one CSV table.
 
 Readouts and the coordinates of marks have full precision; a table's cells are its words. Infinity is `inf`, and an
-undefined number is blank. A row with neither coordinate separates the pieces of a line or an area.
+undefined number is blank. A row with neither coordinate separates the pieces of a line or an area. A position
+in a lane is the lane's name.
 """
 
 import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 import numpy as np
 
 from figurebook.app.state.view import View, panel_names
 from figurebook.figures.marks import Area, Dots, Handle, Heat, Label, Line
-from figurebook.figures.scene import Cell, Chart, Scene, Table
+from figurebook.figures.scene import Axis, Cell, Chart, Scene, Table
 
 COLUMNS = ("panel", "series", "x", "y", "value")
 Row = tuple[str, str, str | float, str | float, str | float]
@@ -30,9 +31,15 @@ def _field(value: str | float) -> str:
     return "" if math.isnan(value) else repr(float(value))
 
 
-def _point_rows(chart: Chart, mark: Line | Area | Dots | Handle) -> Iterator[Row]:
+def _value(axis: Axis, position: float | str) -> float | str:
+    if isinstance(position, str) or not (axis.lanes and isinstance(axis.ticks, Mapping) and math.isfinite(position)):
+        return position
+    return min(axis.ticks.items(), key=lambda tick: abs(tick[0] - position), default=(0, ""))[1]
+
+
+def _point_rows(chart: Chart, y_axis: Axis, mark: Line | Area | Dots | Handle) -> Iterator[Row]:
     """A dot's hover text goes with it, and a polygon's with its first corner."""
-    tips = mark.tips if isinstance(mark, Area | Dots) else ()
+    tips = () if isinstance(mark, Handle) else mark.tips
     remaining, starting = iter(tips), True
     for x, y in np.broadcast(np.asarray(mark.x), mark.y):
         gap = math.isnan(x) or math.isnan(y)
@@ -40,24 +47,29 @@ def _point_rows(chart: Chart, mark: Line | Area | Dots | Handle) -> Iterator[Row
             tip = tips[0] if len(tips) == 1 else next(remaining, "")
         else:
             tip = next(remaining, "") if starting and not gap else ""
-        yield chart.name, mark.name, x, y, tip
+        yield chart.name, mark.name, _value(chart.x, x), _value(y_axis, y), tip
         starting = gap
 
 
+def _named_ticks(axis: Axis) -> Iterable[tuple[float, str]]:
+    return axis.ticks.items() if isinstance(axis.ticks, Mapping) and not axis.lanes else ()
+
+
 def _chart_rows(chart: Chart) -> Iterator[Row]:
-    yield chart.name, "axes", chart.x.label, chart.y.label, chart.title
-    if isinstance(chart.x.ticks, Mapping):
-        yield from ((chart.name, "tick", x, "", text) for x, text in chart.x.ticks.items())
-    if isinstance(chart.y.ticks, Mapping):
-        yield from ((chart.name, "tick", "", y, text) for y, text in chart.y.ticks.items())
-    for mark in chart.marks:
-        if isinstance(mark, Heat):
-            for y, heights in zip(np.asarray(mark.y), mark.z, strict=True):
-                yield from ((chart.name, mark.name, x, y, z) for x, z in zip(np.asarray(mark.x), heights, strict=True))
-        elif isinstance(mark, Label):
-            yield chart.name, "label", mark.x, mark.y, mark.text
-        elif mark.name:
-            yield from _point_rows(chart, mark)
+    """A strip follows its chart, under axes of its own."""
+    for index, (y_axis, marks, _, _) in enumerate(chart.layers):
+        yield chart.name, "axes", chart.x.label, y_axis.label, chart.title
+        yield from ((chart.name, "tick", x, "", text) for x, text in _named_ticks(chart.x) if not index)
+        yield from ((chart.name, "tick", "", y, text) for y, text in _named_ticks(y_axis))
+        for mark in marks:
+            if isinstance(mark, Heat):
+                for y, heights in zip(np.asarray(mark.y), mark.z, strict=True):
+                    points = zip(np.asarray(mark.x), heights, strict=True)
+                    yield from ((chart.name, mark.name, x, y, z) for x, z in points)
+            elif isinstance(mark, Label):
+                yield chart.name, "label", _value(chart.x, mark.x), _value(y_axis, mark.y), mark.text
+            elif mark.name:
+                yield from _point_rows(chart, y_axis, mark)
 
 
 def _words(cell: str | Cell) -> str:

@@ -1,68 +1,83 @@
-"""A chart's marks as inline SVG in the page's own colours: what a page shows until its plots are live."""
+"""Marks as inline SVG in the page's own colours: what a page shows until its plots are live, and a key's swatches.
 
-import numpy as np
+Each mark is an element of its own that fills the chart, whatever its size. Lengths are in em.
+"""
 
-from figurebook.app.render.geometry import Placed, dot_cell, placed_marks
-from figurebook.app.render.palette import DASHES
-from figurebook.figures.marks import Area, Dots, Line
+from functools import lru_cache
+
+from figurebook.app.render.geometry import Placed, placed_marks, sample
+from figurebook.app.render.style import HATCH_GAP, HATCH_OPACITY, PAGE_EM, Style
+from figurebook.core.arrays import Floats
 from figurebook.figures.scene import Chart
 
 _SIDE = 1000
-_OUTLINES = {
-    "square": "M-1-1H1V1H-1z",
-    "diamond": "M0-1.1 1.1 0 0 1.1-1.1 0z",
-    "up": "M0-1.2 1 .6H-1z",
-    "down": "M0 1.2 1-.6H-1z",
-    "left": "M-1.2 0 .6 1V-1z",
-    "right": "M1.2 0-.6 1V-1z",
-}
-_FEW = 40
+_STRETCHED = f'viewBox="0 0 {_SIDE} {_SIDE}" preserveAspectRatio="none"'
+_CAPS: dict[tuple[str, float], str] = {("circle", 0): "round", ("square", 0): "square"}
 
 
-def _runs(placed: Placed) -> list[list[str]]:
-    return [[f"{_SIDE * x:.0f} {_SIDE * (1 - y):.0f}" for x, y in zip(*run, strict=True)] for run in placed.pieces()]
+def _em(pixels: float) -> str:
+    return f"{pixels / PAGE_EM:.4g}em"
+
+
+def _css(style: Style) -> str:
+    css = f"fill:var(--{style.fill});fill-opacity:{style.fill_opacity:.3g};" if style.fill else ""
+    if style.stroke:
+        width = _em(style.stroke_width)
+        css += f"stroke:var(--{style.stroke});stroke-opacity:{style.stroke_opacity:.3g};"
+        css += f"stroke-width:calc({width}*var(--boost,1));" if style.kind == "lines" else f"stroke-width:{width};"
+    return css + (f"stroke-dasharray:{' '.join(map(_em, style.dashes))};" if style.dashes else "")
+
+
+def _element(placed: Placed, css: str, body: str, attributes: str = "") -> str:
+    classes = placed.style.kind + " answer" * placed.mark.answer
+    return f'<svg class="{classes}" style="{css}" {attributes}>{body}</svg>'
+
+
+def _points(x: Floats, y: Floats) -> list[str]:
+    return [f"{_SIDE * across:.0f} {_SIDE * (1 - up):.0f}" for across, up in zip(x.tolist(), y.tolist(), strict=True)]
 
 
 def _path(placed: Placed) -> str:
-    return "".join(f"M{' '.join(run)}" for run in _runs(placed))
+    style = placed.style
+    runs = (f"M{' '.join(_points(*run))}{'z' * (style.kind == 'areas')}" for run in placed.pieces())
+    path = f'<path d="{"".join(runs)}"/>'
+    drawn = _element(placed, _css(style), path, _STRETCHED)
+    if style.hatch:
+        stripes = f"repeating-linear-gradient(116.57deg,#000 0 1px,#0000 0 {HATCH_GAP * 0.8**0.5:.3f}px)"
+        css = f"fill:var(--{style.hatch});opacity:{HATCH_OPACITY};mask:{stripes}"
+        drawn += _element(placed, css, path, _STRETCHED)
+    return drawn
 
 
-def _dots(chart: Chart, placed: Placed, dots: Dots) -> str:
-    if np.isnan(placed.x + placed.y).all():
-        return ""
-    size = float(np.median(np.asarray(dots.size)))
-    if dots.shape in _OUTLINES and not dots.cell and len(placed.x) <= _FEW:
-        sign = f'<path d="{_OUTLINES[dots.shape]}" transform="scale({size / 2:.1f})" fill="currentColor"/>'
-        at = (point for run in placed.pieces() for point in zip(*run, strict=True))
-        return "".join(f'<svg x="{x:.1%}" y="{1 - y:.1%}" overflow="visible">{sign}</svg>' for x, y in at)
-    cell = dot_cell(chart, dots)
-    width = f"min({100 * size * cell[0]:.2f}cqw,{100 * size * cell[1]:.2f}cqh)" if cell else f"{size:.1f}px"
-    # A round cap on a stroke of no length stays round however the chart is stretched.
-    path = "".join(f"M{point}h0" for run in _runs(placed) for point in run)
-    return _stretched(path, f'stroke="currentColor" stroke-linecap="round" style="stroke-width:{width}"', "visible")
+def _dots(placed: Placed) -> str:
+    style, (x, y, sizes) = placed.style, placed.dots()
+    # With a cell for its unit, the element's em is that many cells.
+    unit = (
+        placed.cell
+        and f"font-size:min({100 * PAGE_EM * placed.cell[0]:.2f}cqw,{100 * PAGE_EM * placed.cell[1]:.2f}cqh);"
+    )
+    if unit and style.fill and (cap := _CAPS.get(style.symbol[:2])) and len(set(sizes)) == 1:
+        # The caps of strokes with no length: one small element for a thousand icons.
+        css = f"stroke:var(--{style.fill});stroke-opacity:{style.fill_opacity:.3g};stroke-width:{_em(sizes[0])}"
+        path = "".join(f"M{point}h.001" for point in _points(x, y))
+        return _element(placed, unit + css, f'<path stroke-linecap="{cap}" d="{path}"/>', _STRETCHED)
+    runs = ("M" + " ".join(f"{x:.3f} {-y:.3f}" for x, y in run) for run in style.symbol.outline())
+    shape = '<circle r=".5"/>' if style.symbol.marker == "circle" else f'<path d="{"z".join(runs)}z"/>'
+    body = "".join(
+        f'<svg x="{across:.2%}" y="{1 - up:.2%}" width="{size}" height="{size}" viewBox="0 0 1 1">{shape}</svg>'
+        for across, up, size in zip(x.tolist(), y.tolist(), map(_em, sizes.tolist()), strict=True)
+    )
+    return _element(placed, (unit or "") + _css(style), body)
 
 
-def _stretched(path: str, style: str, overflow: str = "hidden") -> str:
-    box = f'viewBox="0 0 {_SIDE} {_SIDE}" preserveAspectRatio="none" overflow="{overflow}"'
-    return f'<svg {box}><path d="{path}" {style}/></svg>'
+def _draw(placed: Placed) -> str:
+    return _dots(placed) if placed.style.kind == "dots" else _path(placed)
 
 
-def _paint(chart: Chart, placed: Placed) -> str:
-    mark, opacity = placed.mark, placed.mark.opacity
-    if isinstance(mark, Area):
-        body = _stretched(_path(placed), 'fill="currentColor"')
-    elif isinstance(mark, Line):
-        dashes = " ".join(map(str, DASHES[mark.dash])) or "none"
-        body = _stretched(
-            _path(placed), f'stroke="currentColor" stroke-width="{mark.width}" stroke-dasharray="{dashes}"'
-        )
-    else:
-        body, opacity = _dots(chart, placed, mark), opacity / (1 + mark.hollow)
-    classes = mark.role + " answer" * mark.answer
-    return f'<g class="{classes}" fill-opacity="{opacity:.2f}" stroke-opacity="{opacity:.2f}">{body}</g>'
+def still_svg(chart: Chart, pinned: Chart | None = None) -> str:
+    return f'<div class="still drawn">{"".join(map(_draw, placed_marks(chart, pinned)))}</div>'
 
 
-def still_svg(chart: Chart) -> str:
-    marks = sorted(placed_marks(chart), key=lambda placed: (Area, Line, Dots).index(type(placed.mark)))
-    painted = "".join(_paint(chart, placed) for placed in marks)
-    return f'<svg class="still" fill="none" overflow="visible">{painted}</svg>'
+@lru_cache(maxsize=512)
+def swatch_svg(style: Style) -> str:
+    return f'<i class="drawn {style.kind}" aria-hidden="true">{_draw(sample(style))}</i>'

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qsl, urlencode
 
 import param
 
 from figurebook.figures.figure import AnyFigure
-from figurebook.figures.inputs import InputError, declared
+from figurebook.figures.inputs import Choice, InputError, LinkText, declared
 from figurebook.figures.scene import Scene
+
+TYPED = "typed."
+"""Before an input's name, marks a value as a reader gave it on the page."""
 
 
 class StateError(ValueError):
@@ -30,7 +33,7 @@ class State:
     result: Any
     problems: tuple[str, ...] = ()
 
-    def checked(self) -> "State":
+    def checked(self) -> Self:
         if self.problems:
             raise StateError(self.problems)
         return self
@@ -40,6 +43,10 @@ class State:
 
     def texts(self) -> dict[str, str]:
         return input_texts(self.inputs)
+
+    def in_use(self, scene: Scene) -> dict[str, Any]:
+        """Each input's value, as this state's scene uses it."""
+        return {name: scene.in_use.get(name, getattr(self.inputs, name)) for name in declared(self.figure.inputs)}
 
     def changed(self) -> dict[str, str]:
         """The inputs that differ from their defaults, as text."""
@@ -62,7 +69,8 @@ def preset_texts(figure: AnyFigure, name: str) -> dict[str, str]:
 
 def split_query(query: str) -> dict[str, str]:
     """The last value given for a name wins. Mailers append a second `?`, and course sites write `&` as `&amp;`."""
-    return dict(parse_qsl(re.sub(r"\?(?=\w+=)|&amp;", "&", query), keep_blank_values=True))
+    pairs = parse_qsl(re.sub(r"\?(?=\w+=)|&amp;", "&", query), keep_blank_values=True)
+    return {name: LinkText(text) for name, text in pairs}
 
 
 def join_query(texts: Mapping[str, str]) -> str:
@@ -112,3 +120,23 @@ def read_state(figure: AnyFigure, texts: Mapping[str, str], *, ignore_unknown: b
             problems.append(str(error))
             # Inputs conflict: give up the one that was named, or else the last one given.
             del values[error.name if error.name in values else next(reversed(values))]
+
+
+def read_page_state(figure: AnyFigure, texts: Mapping[str, str]) -> State:
+    """The state that a page asks for: its values, then whatever has just been typed or chosen there.
+
+    Raises `StateError` if any value is bad.
+    """
+    kinds = declared(figure.inputs)
+    typed = {name: texts[TYPED + name] for name in kinds if TYPED + name in texts}
+    texts = {name: text for name, text in texts.items() if name.removeprefix(TYPED) not in typed or name in typed}
+    for name, text in typed.items():
+        kind = kinds[name]
+        try:
+            changes: dict[str, Any] = {name: kind.read_typed(text)}
+        except InputError as error:
+            raise StateError([str(error)]) from None
+        if isinstance(kind, Choice) and kind.carry:
+            changes |= kind.carry(read_state(figure, texts).checked().inputs, changes[name])
+        texts |= {name: kinds[name].write(value) for name, value in changes.items()}
+    return read_state(figure, texts).checked()

@@ -1,11 +1,13 @@
 """The part of a link that says how to show a state: which controls and charts, the theme, the pin and so on."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from figurebook.app.state.inputs import State, StateError, join_query, read_state, split_query
 from figurebook.figures.figure import AnyFigure, Rows
-from figurebook.figures.inputs import InputError, declared
+from figurebook.figures.inputs import InputError, declared, read_switch
+from figurebook.figures.marks import Mark
+from figurebook.figures.scene import Chart, Layer, Scene
 
 VIEW_NAMES = ("controls", "charts", "theme", "present", "hide", "pin")
 THEMES = ("auto", "light", "dark")
@@ -14,9 +16,33 @@ PINNED_DEFAULTS = "default"
 
 
 @dataclass(frozen=True)
+class Pin(State):
+    """A state to compare with. Its marks stay in view while the answer is hidden, since the room guesses from them."""
+
+    unrevealed: bool = False
+    """It was pinned while its own answer was hidden, so that stays hidden too."""
+
+    def scene(self) -> Scene:
+        def revealed(layer: Layer) -> list[Mark]:
+            return [replace(mark, answer=False) if mark.answer else mark for mark in layer.marks]
+
+        def in_view(chart: Chart) -> Chart:
+            strip = chart.strip and replace(chart.strip, marks=revealed(chart.layers[1]))
+            return replace(chart, marks=revealed(chart.layers[0]), strip=strip)
+
+        scene = super().scene()
+        if self.unrevealed:
+            return scene
+        return replace(scene, panels=[in_view(panel) if isinstance(panel, Chart) else panel for panel in scene.panels])
+
+    def query(self) -> str:
+        return join_query(self.changed() | ({"hide": "1"} if self.unrevealed else {})) or PINNED_DEFAULTS
+
+
+@dataclass(frozen=True)
 class View:
     state: State
-    pin: State | None
+    pin: Pin | None
     controls: tuple[str, ...]
     rows: Rows
     options: Mapping[str, str]
@@ -33,8 +59,17 @@ def panel_names(rows: Rows) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for row in rows for name in row))
 
 
-def read_pin(figure: AnyFigure, text: str) -> State:
-    return read_state(figure, {} if text == PINNED_DEFAULTS else split_query(text))
+def read_pin(figure: AnyFigure, text: str) -> Pin:
+    texts = {} if text == PINNED_DEFAULTS else split_query(text)
+    state = read_state(figure, {name: text for name, text in texts.items() if name != "hide"})
+    return Pin(figure, state.inputs, state.result, state.problems, unrevealed="hide" in texts)
+
+
+def _is_on(name: str, text: str) -> bool:
+    try:
+        return read_switch(text)
+    except ValueError:
+        raise InputError(name, text, "1 (on) or 0 (off)") from None
 
 
 def read_names(option: str, text: str, known: Collection[str]) -> tuple[str, ...]:
@@ -71,16 +106,14 @@ def read_view(figure: AnyFigure, texts: Mapping[str, str], *, ignore_unknown: bo
             elif name == "pin":
                 pin = read_pin(figure, text)
                 problems += [f"In the pinned state, {problem}" for problem in pin.problems]
-                text = pin.query() or PINNED_DEFAULTS
+                text = pin.query()
             elif name == "theme":
                 if text not in THEMES:
                     raise InputError(name, text, f"one of {', '.join(THEMES)}")
-            elif text.lower() in ("0", "false"):
-                continue
-            elif text.lower() in ("1", "true"):
+            elif _is_on(name, text):
                 text = "1"
             else:
-                raise InputError(name, text, "1 (on) or 0 (off)")
+                continue
             options[name] = text
         except InputError as error:
             problems.append(str(error))

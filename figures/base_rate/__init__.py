@@ -14,11 +14,6 @@ from figurebook.figures.inputs import Integer, Number, Text, write_number
 from figurebook.figures.scene import Readout, Scene
 
 
-def _tidy_results(text: str) -> str:
-    """A hand-typed link decodes + as a space."""
-    return text.replace(" ", "+").replace("−", "-")
-
-
 def _label(default: str, label: str, doc: str) -> Text:
     return Text(default, longest=14, tidy=str.strip, label=label, doc=doc, group="Words of the story")
 
@@ -51,7 +46,6 @@ class Inputs(param.Parameterized):
         "++-",
         longest=30,
         keys={"+": "Positive", "-": "Negative"},
-        tidy=_tidy_results,
         label="Test results, in order",
         doc="Repeated tests of one subject, + or - for each. They are taken as independent given the true state.",
     )

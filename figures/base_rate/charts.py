@@ -43,7 +43,7 @@ def curves_chart(screening: Screening, prevalence: float, sensitivity: float, sp
     marks: list[Mark] = [
         Line("PPV", grid, ppv, "positive", keyed=True, answer=True),
         Line("NPV", grid, npv, "negative", dash="dashed", keyed=True, answer=True),
-        Line("", *vertical(x), "muted", width=1, dash="dotted"),
+        Line("", *vertical(x), "muted", weight="hair", dash="dotted"),
         Handle(
             "Prevalence",
             x,
@@ -115,7 +115,7 @@ def updates_chart(updates: Updates, prevalence: float, results: str, words: Word
     heights, texts = [prevalence, *updates.posterior_after_each], _chances(updates, prevalence)
     defined = [step for step, height in enumerate(heights) if not math.isnan(height)]
     marks = [
-        Line("", *segments(defined, 0, defined, heights[: len(defined)]), "muted", width=2, answer=True),
+        Line("", *segments(defined, 0, defined, heights[: len(defined)]), "muted", weight="normal", answer=True),
         *_result_dots(heights, results, texts),
     ]
     for step in defined if len(results) <= MOST_LABELLED_RESULTS else defined[-1:]:
@@ -147,8 +147,8 @@ def evidence_chart(updates: Updates, results: str, words: Words) -> Chart:
     texts = [odds(value) for value in log_odds]
     heights = np.clip(decades, -edge, edge).tolist()
     marks = [
-        Line("", *horizontal(0), "muted", width=1),
-        Line("", range(len(heights)), heights, width=1.5, answer=True),
+        Line("", *horizontal(0), "muted", weight="hair"),
+        Line("", range(len(heights)), heights, weight="thin", answer=True),
         *_result_dots(heights, results, texts),
     ]
     if certain := [step for step, value in enumerate(decades) if math.isinf(value)]:

@@ -160,7 +160,7 @@ def _branches(x: float, ends: tuple[float, float], top: float, bottom: float, ra
         Label(_rate(rate), (x + end) / 2, top - 0.3 * (top - bottom), "muted", side, size="small")
         for end, rate, side in zip(ends, rates, sides, strict=True)
     )
-    return [Line("", *segments(x, top, ends, bottom), "muted", width=1.25), *labels]
+    return [Line("", *segments(x, top, ends, bottom), "muted", weight="thin"), *labels]
 
 
 def tree(

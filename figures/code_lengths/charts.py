@@ -59,7 +59,7 @@ def bars_chart(inputs: Inputs, result: Result) -> Chart:
         *_handles("model_weights", symbols[: alphabet.model_handles], alphabet.model, top),
     ]
     if inputs.blend:
-        marks.append(Line("q as given", *segments(x + 0.2, q, x + 0.2, given), "model", width=1.5, dash="dotted"))
+        marks.append(Line("q as given", *segments(x + 0.2, q, x + 0.2, given), "model", weight="thin", dash="dotted"))
     likeliest = p.index(max(p))
     return Chart(
         "distributions",
@@ -205,7 +205,7 @@ def blocks_chart(blocks: BlockCoding, entropy_bits: float, largest: int, units: 
     n = np.geomspace(1, largest, 30)
     marks: list[Mark] = [
         Area("", *band(n, 0, per_bit / n), "muted", opacity=0.1),
-        Line("Upper bound", n, per_bit / n, "muted", width=1.25, dash="dotted"),
+        Line("Upper bound", n, per_bit / n, "muted", weight="thin", dash="dotted"),
         Line("Entropy", *horizontal(0), "truth"),
     ]
     codes: tuple[tuple[str, Sequence[float], Role, Shape], ...] = (
@@ -218,7 +218,7 @@ def blocks_chart(blocks: BlockCoding, entropy_bits: float, largest: int, units: 
             f"{name}, blocks of {size}: {number(per_bit * cost, 5)} {units} a symbol"
             for size, cost in zip(sizes, costs, strict=True)
         ]
-        marks.append(Line("", sizes, gaps, role, width=1.5, dash="solid" if name == "Huffman" else "dashed"))
+        marks.append(Line("", sizes, gaps, role, weight="thin", dash="solid" if name == "Huffman" else "dashed"))
         marks.append(Dots(name, sizes, gaps, role, size=7, shape=shape, tips=tips, keyed=True))
     bound_at = 1 + (largest - 1) / 4
     marks.append(Label("1/n bits", bound_at, per_bit / bound_at, "muted", "above-right", size="small"))
@@ -255,7 +255,7 @@ def lengths_chart(result: Result) -> Chart:
         _symbol_axis(result.symbols),
         Axis(f"Length ({units})", -0.04 * top, 1.06 * top),
         [
-            Line("Ideal", *segments(possible - 0.4, ideal, possible + 0.4, ideal), "truth", width=3, keyed=True),
+            Line("Ideal", *segments(possible - 0.4, ideal, possible + 0.4, ideal), "truth", weight="bold", keyed=True),
             Dots("Shannon", possible, shannon, "ink", size=size + 5, shape="square", hollow=True, keyed=True),
             Dots("Huffman", possible, huffman, "accent", size=size, keyed=True),
         ],
@@ -271,7 +271,7 @@ def kraft_chart(result: Result) -> Chart:
         ("Huffman for p", source.huffman_codewords, source.huffman_kraft_sum, "accent"),
         ("Huffman for q", model.model_huffman_codewords, model.model_huffman_kraft_sum, "model"),
     )
-    marks: list[Mark] = [Line("The whole budget", *vertical(1), "ink", width=1, dash="dashed")]
+    marks: list[Mark] = [Line("The whole budget", *vertical(1), "ink", weight="hair", dash="dashed")]
     for row, (name, words, spent, role) in enumerate(codes):
         coded = [(symbol, word) for symbol, word in zip(result.symbols, words, strict=True) if word is not None]
         width = np.array([0.5 ** len(word) for _, word in coded])

@@ -7,7 +7,7 @@ import numpy as np
 from figurebook.core.huffman import Merge, huffman_code
 from figurebook.core.weights import probabilities
 from figurebook.figures.digits import probability, short
-from figurebook.figures.marks import Dots, Label, Line, Mark, Role
+from figurebook.figures.marks import Dots, Label, Line, Mark, Role, Weight
 from figurebook.figures.scene import Chart, blank
 
 ROOMY = 8
@@ -26,14 +26,14 @@ def tree_chart(symbols: tuple[str, ...], weights: tuple[int, ...], whose: str, p
     role: Role = "truth" if whose == "source" else "model"
     roomy, decimals = len(leaves) <= ROOMY, 3 if len(leaves) <= 6 else 2
 
-    def branches(name: str, nodes: list[int], role: Role, width: float) -> Line:
+    def branches(name: str, nodes: list[int], role: Role, weight: Weight) -> Line:
         corners = [
             ([x[zero], x[zero], x[one], x[one], np.nan], [y[zero], y[node], y[node], y[one], np.nan])
             for node in nodes
             for zero, one, _ in [made[node]]
         ]
         xs, ys = np.reshape(corners, (-1, 2, 5)).transpose(1, 0, 2)
-        return Line(name, xs.ravel(), ys.ravel(), role, width=width)
+        return Line(name, xs.ravel(), ys.ravel(), role, weight=weight)
 
     def dots(name: str, nodes: list[int], role: Role, size: float, hollow: bool = False) -> Dots:
         tips = [
@@ -45,7 +45,7 @@ def tree_chart(symbols: tuple[str, ...], weights: tuple[int, ...], whose: str, p
         return Dots(name, xs, ys, role, size=size, hollow=hollow, tips=tips)
 
     marks: list[Mark] = [
-        branches("Branches", list(made), role, 2 if roomy else 1.5),
+        branches("Branches", list(made), role, "normal" if roomy else "thin"),
         dots("Joined", [node for node in x if node in words], role, 7 if roomy else 4),
         dots("Not yet joined", roots, "ink", 9 if roomy else 6),
     ]
@@ -55,7 +55,7 @@ def tree_chart(symbols: tuple[str, ...], weights: tuple[int, ...], whose: str, p
         zero, one, joined = made[max(made)]
         note = f"Merge {len(made)} of {len(code.merges)}: {short(share[zero], 3)} + {short(share[one], 3)}"
         note += f" = {short(joined, 3)}"
-        marks.append(branches("Latest merge", [max(made)], "accent", 4))
+        marks.append(branches("Latest merge", [max(made)], "accent", "bold"))
     else:
         note = "The two least likely merge first."
 

@@ -120,9 +120,9 @@ def arrows(game: Game, table: Trajectories, least: float) -> Chart:
 
     rows, tails, heads, ys = np.array(shafts).T
     marks: list[Mark] = [
-        Line("", *vertical(0), "muted", width=1),
-        Line("", *segments(-np.inf, (rules := np.array(sums[:-1]) - 0.7), np.inf, rules), "muted", width=0.5),
-        Line("", *segments(heads, ys, heads, ys - 1), "muted", width=1, dash="dotted", answer=True),
+        Line("", *vertical(0), "muted", weight="hair"),
+        Line("", *segments(-np.inf, (rules := np.array(sums[:-1]) - 0.7), np.inf, rules), "muted", weight="hair"),
+        Line("", *segments(heads, ys, heads, ys - 1), "muted", weight="hair", dash="dotted", answer=True),
     ]
     directions: tuple[tuple[Shape, int], ...] = (("right", 1), ("left", -1))
     for context, name in enumerate(("Paths in r", "Paths in ~r")):
@@ -136,7 +136,7 @@ def arrows(game: Game, table: Trajectories, least: float) -> Chart:
             marks.append(Dots(name, centres, ys[shown], role, size=9, shape=shape, tips=tips, answer=True))
     marks += [beside(PATHS[row], min(a, b), max(a, b), y, PATH_ROLES[row]) for row, a, b, y in shafts]
     totals = table.expected_gradient.tolist()
-    marks.append(Line("", *segments(0, sums, totals, sums), width=3, answer=True))
+    marks.append(Line("", *segments(0, sums, totals, sums), weight="bold", answer=True))
     marks.append(Dots("Sum", totals, sums, shape="diamond", size=10, tips=list(map(signed, totals)), answer=True))
     marks += [
         beside(f"sum {signed(total)}", total, total, y, "ink", True) for total, y in zip(totals, sums, strict=True)
@@ -162,13 +162,13 @@ def training_chart(
     for key in sampled:
         style, runs = STYLES[key], getattr(result.runs, key)[:RUNS_DRAWN, shown]
         marks.append(
-            Line(f"{style.words}, sampled", *curves(shown, runs), style.role, width=1, opacity=0.4, answer=True)
+            Line(f"{style.words}, sampled", *curves(shown, runs), style.role, weight="hair", opacity=0.4, answer=True)
         )
     paths = {key: getattr(result.ascent, key) for key in exact}
     for key, path in paths.items():
         style = STYLES[key]
         marks.append(
-            Line(f"{style.words}, exact", shown, path[shown], style.role, dash=style.dash, width=2.75, answer=True)
+            Line(f"{style.words}, exact", shown, path[shown], style.role, dash=style.dash, weight="bold", answer=True)
         )
         marks.append(Dots(f"{style.words} at the start", 0, path[0], style.role, size=7))
     marks += _end_labels({key: path[-1] for key, path in paths.items()}, steps, 1)
@@ -199,7 +199,7 @@ def drift_chart(inputs: GameInputs, result: GameResult) -> Chart:
     marks: list[Mark] = []
     for name, distance, walk in zip(names, distances, walks, strict=True):
         words, role = STYLES[name].words, STYLES[name].role
-        marks.append(Line(f"{words}, random walk", shown, walk, role, width=1.5, dash="dashed", answer=True))
+        marks.append(Line(f"{words}, random walk", shown, walk, role, weight="thin", dash="dashed", answer=True))
         marks.append(Line(f"{words}, sampled", shown, distance, role, answer=True))
     marks += _end_labels(dict(zip(names, distances[:, -1].tolist(), strict=True)), inputs.steps, top)
     return Chart(
@@ -219,7 +219,7 @@ def batches_chart(inputs: GameInputs, result: GameResult) -> Chart:
     samples = batches.samples[:: BATCHES // BATCHES_DRAWN][:BATCHES_DRAWN]
     reach = _reach(max(np.abs(samples).max(), np.abs(batches.mean).max()), 0.25)
     jitter = np.linspace(-0.3, 0.3, BATCHES_DRAWN)
-    marks: list[Mark] = [Line("", *vertical(0), "muted", width=1)]
+    marks: list[Mark] = [Line("", *vertical(0), "muted", weight="hair")]
     for name, lane, values in zip(result.table.parameters, lanes, samples.T, strict=True):
         style = STYLES[name]
         marks.append(

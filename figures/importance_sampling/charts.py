@@ -90,7 +90,9 @@ def _integrand_marks(inputs: Inputs, result: Result, axis: Axis, grid: Floats) -
         t, level = inputs.threshold, 0.56
         grid = np.union1d(grid[grid > t], t + np.geomspace(1e-6, 2, 36))
         marks = [
-            Line("Integrand f", [axis.low, t, t, axis.high], [0, 0, level, level], "accent", width=1.5, dash="dotted"),
+            Line(
+                "Integrand f", [axis.low, t, t, axis.high], [0, 0, level, level], "accent", weight="thin", dash="dotted"
+            ),
             Label(f"f = 1 beyond {short(t)}", axis.high, level + 0.02, "accent", "above-left"),
             Handle("Tail threshold", t, level, (Follow("threshold", "x"),), "accent"),
         ]
@@ -98,7 +100,7 @@ def _integrand_marks(inputs: Inputs, result: Result, axis: Axis, grid: Floats) -
         x = np.linspace(axis.low, axis.high, 41)
         y = result.integrand(x) / result.integrand(x)[-1] * (0.2 if inputs.integrand == "x" else 0.56)
         marks = [
-            Line("Integrand f", x, y, "accent", width=1.5, dash="dotted"),
+            Line("Integrand f", x, y, "accent", weight="thin", dash="dotted"),
             Label("f = x" if inputs.integrand == "x" else "f = x²", axis.high, y[-1], "accent", "above-left"),
         ]
     mass = np.abs(result.integrand(grid)) * result.target.density(grid)
@@ -113,7 +115,7 @@ def densities(inputs: Inputs, result: Result) -> Chart:
     side = 1 if mean + sd < axis.high else -1
     widths = np.array([0, axis.high - mean if side > 0 else mean - axis.low])
     marks = [
-        Line("", *horizontal(0), "muted", width=1),
+        Line("", *horizontal(0), "muted", weight="hair"),
         Line("Target p", grid, result.target.density(grid), "truth", keyed=True),
         Line("Proposal q", around, result.proposal.density(around), "model", dash="dashed", keyed=True),
         *_integrand_marks(inputs, result, axis, grid),
@@ -172,14 +174,14 @@ def running(inputs: Inputs, result: Result) -> Chart:
             "Plain MC",
             *curves(runs.counts, result.direct / unit),
             "muted",
-            width=1,
+            weight="hair",
             dash="dashed",
             opacity=0.6,
             keyed=True,
         ),
-        Line("Other runs", *curves(runs.counts, estimates), "model", width=1, opacity=0.5, answer=True),
-        Line("Truth", *horizontal(level), "truth", width=2, keyed=True),
-        Line("Weighted", runs.counts, estimates[0], "model", width=2.75, keyed=True, answer=True),
+        Line("Other runs", *curves(runs.counts, estimates), "model", weight="hair", opacity=0.5, answer=True),
+        Line("Truth", *horizontal(level), "truth", weight="normal", keyed=True),
+        Line("Weighted", runs.counts, estimates[0], "model", weight="bold", keyed=True, answer=True),
     ]
     for beyond, edge, word in (
         (estimates[:, -1] > axis.high, axis.high, "above"),
@@ -216,7 +218,7 @@ def variance(inputs: Inputs, result: Result) -> Chart:
     value = from_log10(result.log10_variance)
     marks: list[Mark] = [
         Area("Infinite: sd below 1/√2", *rectangles(0, CRITICAL_SD, -np.inf, np.inf), "positive", opacity=0.13),
-        Line("", *vertical(CRITICAL_SD), "positive", width=1),
+        Line("", *vertical(CRITICAL_SD), "positive", weight="hair"),
         Label(
             "Infinite\nbelow\n1/√2",
             (left + CRITICAL_SD) / 2,
@@ -225,7 +227,7 @@ def variance(inputs: Inputs, result: Result) -> Chart:
             size="small",
             strong=True,
         ),
-        Line("Plain MC", *horizontal(0), "muted", width=1.5, dash="dashed", keyed=True),
+        Line("Plain MC", *horizontal(0), "muted", weight="thin", dash="dashed", keyed=True),
     ]
     for estimator, curve in both.items():
         chosen = estimator == inputs.estimator
@@ -235,7 +237,7 @@ def variance(inputs: Inputs, result: Result) -> Chart:
                 CURVE_SDS,
                 curve,
                 "model" if chosen else "ink",
-                width=2.75 if chosen else 1.25,
+                weight="bold" if chosen else "thin",
                 dash="solid" if chosen else "dotted",
                 keyed=True,
                 answer=True,
@@ -280,9 +282,9 @@ def ess(inputs: Inputs, result: Result) -> Chart:
     shares = runs.ess / runs.counts
     written = ess_limit(result)
     marks = [
-        Line("Other runs", *curves(runs.counts, shares), "model", width=1, opacity=0.6, answer=True),
-        Line("Sampled", runs.counts, shares[0], "model", width=2.75, keyed=True, answer=True),
-        Line("Exact limit", *horizontal(limit), "truth", width=2, dash="dashed", keyed=True, answer=True),
+        Line("Other runs", *curves(runs.counts, shares), "model", weight="hair", opacity=0.6, answer=True),
+        Line("Sampled", runs.counts, shares[0], "model", weight="bold", keyed=True, answer=True),
+        Line("Exact limit", *horizontal(limit), "truth", weight="normal", dash="dashed", keyed=True, answer=True),
     ]
     return Chart(
         "ess",
@@ -308,7 +310,7 @@ def weight_function(inputs: Inputs, result: Result) -> Chart:
         Axis("Weight p/q", -12, 12, ticks=_powers(-12, 12)),
         [
             Area("No sample here", *unseen, "muted", opacity=0.12, keyed=True),
-            Line("Exact weight", grid, log10_weight, "ink", width=1.5, keyed=True),
+            Line("Exact weight", grid, log10_weight, "ink", weight="thin", keyed=True),
             Dots("Samples", x[-40:], log_weights[-40:] / math.log(10), "model", size=7, opacity=0.7, keyed=True),
         ],
         f"The weight p/q against x. The first run's samples cover only {number(reach[0])} to {number(reach[1])}.",
@@ -336,7 +338,7 @@ def heaviest(inputs: Inputs, result: Result) -> Chart:
                 keyed=True,
                 answer=True,
             ),
-            Line("Equal weights", *horizontal(1 / inputs.samples), "ink", width=1.5, dash="dashed", keyed=True),
+            Line("Equal weights", *horizontal(1 / inputs.samples), "ink", weight="thin", dash="dashed", keyed=True),
         ],
         f"The heaviest of {count(inputs.samples)} samples holds {percent(shares[0])} of the weight, and the heaviest "
         f"{len(shares)} hold {percent(min(shares.sum(), 1))}.",

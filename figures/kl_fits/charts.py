@@ -16,7 +16,22 @@ from figurebook.core.mixture import Gaussian, Mixture
 from figurebook.core.mixture_quadrature import crossings
 from figurebook.figures.digits import number, percent, short
 from figurebook.figures.kl_fits.result import HEAVIEST_DRAGGED, MOST_STEPS, Inputs, Result, one_for_each_mean
-from figurebook.figures.marks import Area, Dash, Dots, Follow, Handle, Heat, Label, Line, Mark, Role, Shape, Side, Track
+from figurebook.figures.marks import (
+    Area,
+    Dash,
+    Dots,
+    Follow,
+    Handle,
+    Heat,
+    Label,
+    Line,
+    Mark,
+    Role,
+    Shape,
+    Side,
+    Track,
+    Weight,
+)
 from figurebook.figures.scene import Axis, Chart
 from figurebook.figures.shapes import Points, band, curves, horizontal, vertical
 
@@ -99,15 +114,15 @@ def _mixture_and_fits(p: Mixture) -> tuple[Mark, ...]:
         Line("Mixture p", x, density, "truth", keyed=True),
         Line("Forward fit", *_bell(forward_fit(p)), FORWARD.role, dash=FORWARD.dash, keyed=True, answer=True),
     ]
-    styles: tuple[tuple[str, bool, float, Dash], ...] = (
-        ("Reverse fit", True, 2.25, REVERSE.dash),
-        ("Other minima", False, 1.5, "dotted"),
+    styles: tuple[tuple[str, bool, Weight, Dash], ...] = (
+        ("Reverse fit", True, "normal", REVERSE.dash),
+        ("Other minima", False, "thin", "dotted"),
     )
-    for name, is_global, width, dash in styles:
+    for name, is_global, heft, dash in styles:
         # An empty line keeps its place in the key, so the chart does not shift when a drag makes a new minimum.
         bells = [_bell(minimum) for minimum in reverse_minima(p) if minimum.is_global == is_global]
         points = curves(*np.swapaxes(bells, 0, 1)) if bells else (np.empty(0), np.empty(0))
-        marks.append(Line(name, *points, REVERSE.role, width=width, dash=dash, keyed=True, answer=True))
+        marks.append(Line(name, *points, REVERSE.role, weight=heft, dash=dash, keyed=True, answer=True))
     if len(p.weights) > 1:
         marks += [
             Label(percent(weight, 2), mean, 0, "truth", "above", size="small", strong=True)
@@ -158,7 +173,7 @@ def densities(inputs: Inputs, result: Result, window: Window) -> Chart:
     peak = _PEAK / q.sd
     resize = (Track("fit_sd", _DRAGGED_SDS, y=_PEAK / _DRAGGED_SDS),) if peak <= window.tallest else ()
     marks += [
-        Line("Your fit q", *_bell(q), "model", width=3.25, keyed=True),
+        Line("Your fit q", *_bell(q), "model", weight="bold", keyed=True),
         *_mode_handles(inputs, result.mixture, window),
         Handle("Your fit", q.mean, min(peak, window.tallest), (Follow("fit_mean", "x"), *resize), "model"),
     ]
@@ -177,7 +192,7 @@ def areas(result: Result, window: Window) -> Chart:
     p, q = result.mixture, result.your_fit
     x = np.union1d(_mixture_points(p), q.mean + q.sd * _BELL)
     top = 2.5 * window.tallest
-    marks: list[Mark] = [Line("", *horizontal(0), "muted", width=1)]
+    marks: list[Mark] = [Line("", *horizontal(0), "muted", weight="hair")]
     names = ("Forward: p log(p/q)", "Reverse: q log(q/p)")
     for row, (direction, name, y) in enumerate(zip((FORWARD, REVERSE), names, integrands(p, q, x), strict=True)):
         marks += [
@@ -241,7 +256,7 @@ def landscape(inputs: Inputs, result: Result, window: Window, direction: Directi
     reached = path.after(steps)
     marks = [
         *_terrain(result.mixture, window, direction),
-        Line("Descent", path.means, path.sds, "ink", width=1.5, dash="dotted", keyed=True, answer=True),
+        Line("Descent", path.means, path.sds, "ink", weight="thin", dash="dotted", keyed=True, answer=True),
         Handle("Your fit", q.mean, q.sd, (Follow("fit_mean", "x"), Follow("fit_sd", "y")), "model"),
     ]
     if steps:
@@ -281,11 +296,11 @@ def losses(inputs: Inputs, result: Result) -> Chart:
     highest = max(result.forward_fit.forward_kl, *(minimum.reverse_kl for minimum in result.reverse_minima))
     top = 3 * 2 ** math.ceil(math.log2(max(highest / 2, 1)))
     marks = [
-        Line("", *vertical(steps), "muted", width=1),
+        Line("", *vertical(steps), "muted", weight="hair"),
         *_loss_curve(FORWARD, result.forward_path, steps),
         *_loss_curve(REVERSE, result.reverse_path, steps),
-        Line("Least possible", *horizontal(least[0]), FORWARD.role, width=1.25, dash="dotted", answer=True),
-        Line("Least possible", *horizontal(least[1]), REVERSE.role, width=1.25, dash="dotted", answer=True),
+        Line("Least possible", *horizontal(least[0]), FORWARD.role, weight="thin", dash="dotted", answer=True),
+        Line("Least possible", *horizontal(least[1]), REVERSE.role, weight="thin", dash="dotted", answer=True),
         Handle("Descent steps", steps, 0.93 * top, (Follow("descent_steps", "x"),)),
     ]
     return Chart(

@@ -128,8 +128,8 @@ def noise_chart(seen: Measured, true: TrueBins) -> Chart:
     floor = true.perfect_ece_times_root_n / np.sqrt(sizes)
     marks: list[Mark] = [
         Line("True", *horizontal(true.ece), "truth", keyed=True, answer=True),
-        Line("If perfect (large-n law)", sizes, floor, "ink", width=1.5, dash="dashed", keyed=True, answer=True),
-        Line("", *segments(n, 0, n, max(ece, seen.perfect_ece)), "muted", width=1, dash="dotted", answer=True),
+        Line("If perfect (large-n law)", sizes, floor, "ink", weight="thin", dash="dashed", keyed=True, answer=True),
+        Line("", *segments(n, 0, n, max(ece, seen.perfect_ece)), "muted", weight="hair", dash="dotted", answer=True),
         Dots("Sampled", n, ece, "model", size=10, keyed=True, answer=True),
         Handle("Sample size n", n, seen.perfect_ece, (Follow("n", "x"),), small=True, answer=True),
     ]
@@ -146,7 +146,7 @@ def temperature_chart(forecaster: Forecaster, held_out: Margins, best: Temperatu
     fitted = scaling.fitted_temperature
     true_losses, held_out_losses = true_log_loss(forecaster, _TEMPERATURES), held_out.log_loss(_TEMPERATURES)
     marks: list[Mark] = [
-        Line("", *vertical(1), "muted", width=1, dash="dotted"),
+        Line("", *vertical(1), "muted", weight="hair", dash="dotted"),
         Line("Exact", _TEMPERATURES, true_losses, "truth", keyed=True, answer=True),
         Line("Held-out cases", _TEMPERATURES, held_out_losses, "model", dash="dashed", keyed=True, answer=True),
     ]

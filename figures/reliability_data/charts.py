@@ -61,7 +61,7 @@ def _group_note(models: Sequence[Model], chosen: int) -> str:
 
 def _joined_bins(name: str, bins: Bins, style: _Style, *, hollow: bool = False) -> list[Mark]:
     dots = parts.bin_dots(name, bins, style.role, style.shape, hollow=hollow)
-    return [Line("", dots.x, dots.y, style.role, width=1.25, dash=style.dash, opacity=0.7, answer=True), dots]
+    return [Line("", dots.x, dots.y, style.role, weight="thin", dash=style.dash, opacity=0.7, answer=True), dots]
 
 
 def binned_chart(models: Sequence[Model], chosen: int) -> Chart:
@@ -94,7 +94,7 @@ def _band(chance: Band, role: Role) -> Mark:
     name = "95% band (sampled)"
     if len(chance.forecast) == 1:
         upright = segments(chance.forecast, chance.low, chance.forecast, chance.high)
-        return Line(name, *upright, role, width=10, opacity=0.25, keyed=True)
+        return Line(name, *upright, role, weight="wide", opacity=0.25, keyed=True)
     kept = parts.thinned(chance.forecast + (chance.low + chance.high) / 2, 60)
     return Area(name, *band(chance.forecast[kept], chance.low[kept], chance.high[kept]), role, opacity=0.18, keyed=True)
 

@@ -28,7 +28,7 @@ FORECAST = Axis("Forecast", -0.02, 1.02, ticks=_TICKS, grid=False)
 PLAIN = Axis("How often it happens", -0.03, 1.03, ticks=_TICKS)
 FREQUENCY = Axis("How often it happens", FLOOR, 1.03, ticks=_TICKS)
 OUTCOMES = Axis("How often it happens", FLOOR, 1.03, ticks={FLOOR + 0.0525: "no", FLOOR + 0.1625: "yes", **_TICKS})
-DIAGONAL = Line("Perfect", [0, 1], [0, 1], "muted", width=1.25, dash="dashed", keyed=True)
+DIAGONAL = Line("Perfect", [0, 1], [0, 1], "muted", weight="thin", dash="dashed", keyed=True)
 
 SCORE_ROWS = {
     "Brier score": "brier",
@@ -105,7 +105,7 @@ def bin_intervals(bins: Bins, role: Role) -> Line:
     held = bins.bin_count > 0
     said = bins.bin_mean_forecast[held]
     whiskers = segments(said, bins.bin_frequency_low[held], said, bins.bin_frequency_high[held])
-    return Line("95% interval", *whiskers, role, width=1.5, opacity=0.8, answer=True)
+    return Line("95% interval", *whiskers, role, weight="thin", opacity=0.8, answer=True)
 
 
 def count_strip(bins: Bins, role: Role) -> list[Mark]:
@@ -130,7 +130,7 @@ def isotonic_line(name: str, blocks: Sequence[Block], role: Role, dash: Dash = "
     if x[0] == x[-1] and len(blocks) == 1:
         return [Dots(name, x[:1], y[:1], role, size=10, keyed=True, answer=True)]
     kept = thinned(x + y, 100) if len(x) > 300 else slice(None)
-    return [Line(name, x[kept], y[kept], role, width=2.5, dash=dash, keyed=True, answer=True)]
+    return [Line(name, x[kept], y[kept], role, weight="normal", dash=dash, keyed=True, answer=True)]
 
 
 def thinned(distance: Floats, stretches: int) -> NDArray[np.bool_]:

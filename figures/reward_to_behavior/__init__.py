@@ -87,7 +87,7 @@ def _table(inputs: Inputs, table: Trajectories) -> Table:
 def draw(inputs: Inputs, result: GameResult) -> Scene:
     table, end = result.table, result.after_steps
     moves = [logit_track("z_r", "x"), logit_track("z_b_given_r", "y"), logit_track("z_b_given_not_r", "y")]
-    trained = Line("p(r) after exact ascent", *vertical(end.p_r), "truth", width=1.5, dash="dashed", answer=True)
+    trained = Line("p(r) after exact ascent", *vertical(end.p_r), "truth", weight="thin", dash="dashed", answer=True)
     choices = ("p_r", "p_b_given_r", "p_b_given_not_r")
     on_r, *on_b = table.expected_gradient.tolist()
     return Scene(

@@ -140,7 +140,7 @@ def _score_chart(inputs: Inputs, result: Result) -> Chart:
         ]
     knob = 0.93 * top
     marks += [
-        Line("", *vertical(threshold), width=1.5),
+        Line("", *vertical(threshold), weight="thin"),
         Label("  flagged →", threshold, knob, "ink", "right", size="small"),
         Handle("Threshold", threshold, knob, (Follow("threshold", "x"),)),
     ]
@@ -180,7 +180,7 @@ def _roc_chart(inputs: Inputs, result: Result, whole: Curves, track: Curves, bes
     fpr, tpr = np.append(0, whole.fpr), np.append(0, whole.tpr)
     marks: list[Mark] = [
         *chance_line(edge),
-        Line("ROC curve", fpr, tpr, "truth", width=2.75),
+        Line("ROC curve", fpr, tpr, "truth", weight="bold"),
         Dots("Least cost", best.fpr, best.tpr, "accent", shape="diamond", size=13, keyed=True),
         Handle("Threshold", point.fpr, point.tpr, (Track("threshold", track.threshold, track.fpr, track.tpr),)),
     ]
@@ -195,8 +195,8 @@ def _precision_chart(result: Result, whole: Curves, track: Curves, best: Curves)
     moves = (Track("threshold", track.threshold, track.tpr, track.precision),)
     marks: list[Mark] = [
         Area("", *band(whole.tpr, 0, whole.precision), "truth", opacity=0.08, answer=True),
-        Line("Chance", *horizontal(prevalence), "muted", width=1.25, dash="dashed", keyed=True),
-        Line("Precision-recall curve", whole.tpr, whole.precision, "truth", width=2.75, answer=True),
+        Line("Chance", *horizontal(prevalence), "muted", weight="thin", dash="dashed", keyed=True),
+        Line("Precision-recall curve", whole.tpr, whole.precision, "truth", weight="bold", answer=True),
         Dots("Least cost", best.tpr, best.precision, "accent", shape="diamond", size=13, keyed=True, answer=True),
         Handle("Threshold", point.tpr, point.precision, moves, answer=True),
     ]
@@ -223,8 +223,8 @@ def _cost_chart(inputs: Inputs, result: Result) -> Chart:
     top = 2.0 ** math.ceil(math.log2(2 * trivial)) if trivial > 1e-300 else 1.0
     best = result.best_threshold, result.best_expected_cost
     marks: list[Mark] = [
-        Line("Misses", _COST_THRESHOLDS, misses, "positive", width=1.5, dash="dashed", keyed=True),
-        Line("False alarms", _COST_THRESHOLDS, alarms, "negative", width=1.5, dash="dotted", keyed=True),
+        Line("Misses", _COST_THRESHOLDS, misses, "positive", weight="thin", dash="dashed", keyed=True),
+        Line("False alarms", _COST_THRESHOLDS, alarms, "negative", weight="thin", dash="dotted", keyed=True),
         Line("Both", _COST_THRESHOLDS, misses + alarms, "ink", keyed=True),
         Dots("Least cost", *best, "accent", shape="diamond", size=13, keyed=True),
         Handle("Threshold", inputs.threshold, result.expected_cost, (Follow("threshold", "x"),)),

@@ -54,8 +54,8 @@ def score_chart(result: Result, logits: bool) -> Chart:
             marks.append(Area(name, *bars, role, opacity=0.45, outline=role, hatched=sign < 0, tips=tips))
         marks.append(Label(f"{name} (“{shortened(label)}”)", low, sign * 1.2 * tallest, role, "right"))
     marks += [
-        Line("", *horizontal(0), "muted", width=1),
-        Line("", *vertical(knob), width=1.5),
+        Line("", *horizontal(0), "muted", weight="hair"),
+        Line("", *vertical(knob), weight="thin"),
         Handle("Threshold", knob, 0, (Follow("threshold", "x"),)),
     ]
     note = "Rows in the shaded part are flagged."
@@ -118,7 +118,7 @@ def roc_chart(result: Result, stops: Floats, log: bool) -> Chart:
         if log:
             fpr, tpr = _bent(fpr, tpr, chance_rates(edge))
         marks.append(
-            Line(name, np.maximum(fpr, edge), tpr, role, width=2.75 if chosen else 1.75, dash=dash, keyed=True)
+            Line(name, np.maximum(fpr, edge), tpr, role, weight="bold" if chosen else "thin", dash=dash, keyed=True)
         )
         x, y = max(model.point.fpr, edge), model.point.tpr
         if not chosen:
@@ -144,13 +144,13 @@ def precision_chart(result: Result, stops: Floats, prevalence: float) -> Chart:
         return _undefined("precision", title, axes, "no positive rows")
     share = result.positives / (result.positives + result.negatives)
     marks: list[Mark] = [
-        Line("Chance", *horizontal(share), "muted", width=1.25, dash="dashed"),
+        Line("Chance", *horizontal(share), "muted", weight="thin", dash="dashed"),
         Label("chance", 0.01, share, "muted", "above-right" if share < 0.15 else "below-right", size="small"),
     ]
     for model, role, dash in _styled(result):
         drawing, name, chosen = model.ranking.drawing, shortened(model.ranking.model), model is result.chosen
         recall, precision = staircase(drawing, drawing.steps.precision)
-        marks.append(Line(name, recall, precision, role, width=2.75 if chosen else 1.75, dash=dash, answer=True))
+        marks.append(Line(name, recall, precision, role, weight="bold" if chosen else "thin", dash=dash, answer=True))
         x, y = model.point.tpr, model.point.precision
         if chosen:
             marks.append(
@@ -164,7 +164,7 @@ def precision_chart(result: Result, stops: Floats, prevalence: float) -> Chart:
         name = f"If {short(100 * prevalence)}% were positive"
         curve = staircase(drawing, precision_at_prevalence(drawing.steps.tpr, drawing.steps.fpr, prevalence))
         marks += [
-            Line(name, *curve, "positive", width=1.25, keyed=True, answer=True),
+            Line(name, *curve, "positive", weight="thin", keyed=True, answer=True),
             Dots("", point.tpr, result.chosen.reweighted_precision, "positive", shape="diamond", size=11, answer=True),
         ]
     description = (

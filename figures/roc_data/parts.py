@@ -21,7 +21,7 @@ def chance_rates(edge: float) -> Floats:
 def chance_line(edge: float) -> list[Mark]:
     rates, at = chance_rates(edge), 0.3 if edge else 0.62
     return [
-        Line("Chance", rates, rates, "muted", width=1.25, dash="dashed"),
+        Line("Chance", rates, rates, "muted", weight="thin", dash="dashed"),
         Label("chance", at, at, "muted", "below-right", size="small"),
     ]
 

@@ -51,7 +51,13 @@ def rates_chart(result: Result) -> Chart:
         low, high = np.array([(rate.low, rate.high) if rate.judged else (np.nan, np.nan) for rate in rates]).T
         tips = [f"{rate.yes} of {rate.judged}, 95% interval {span(rate)}" for rate in rates]
         marks += [
-            Line("95% interval", *segments(low, y, high, y), role, width=3 if len(runs) < 4 else 1.75, answer=True),
+            Line(
+                "95% interval",
+                *segments(low, y, high, y),
+                role,
+                weight="bold" if len(runs) < 4 else "thin",
+                answer=True,
+            ),
             Dots(
                 run.label,
                 [rate.rate for rate in rates],
@@ -115,7 +121,7 @@ def fit_chart(inputs: Inputs, result: Result) -> Chart:
             [0, 1],
             seen,
             "model",
-            width=1.75,
+            weight="thin",
             dash="dashed",
             keyed=True,
             answer=True,
@@ -131,8 +137,8 @@ def fit_chart(inputs: Inputs, result: Result) -> Chart:
         heights = [judged_rate(end, *judge) for end in ends]
         marks += [
             Area("", *band(ends, -0.1, heights), "truth", opacity=0.15, answer=True),
-            Line("True rates that fit", ends, -0.07, "truth", width=6, keyed=True, answer=True),
-            Line("", *segments(ends, -0.1, ends, heights), "truth", width=1.25, dash="dotted", answer=True),
+            Line("True rates that fit", ends, -0.07, "truth", weight="wide", keyed=True, answer=True),
+            Line("", *segments(ends, -0.1, ends, heights), "truth", weight="thin", dash="dotted", answer=True),
             Dots("Best fit", fit.true_rate, seen, "truth", shape="diamond", size=11, answer=True),
         ]
     else:
@@ -154,15 +160,15 @@ def power_chart(inputs: Inputs, result: Result) -> Chart:
     seen = np.linspace(judged_rate(0, *judge), judged_rate(1, *judge), len(_TRUE_RATES))
     chances = power(judged_rate(baseline, *judge), seen, size)
     marks: list[Mark] = [
-        Line("", *horizontal(0.8), "muted", width=1, dash="dotted"),
+        Line("", *horizontal(0.8), "muted", weight="hair", dash="dotted"),
         Area("", *band(_TRUE_RATES, 0, chances), "accent", opacity=0.1, answer=True),
-        Line("This judge", _TRUE_RATES, chances, "accent", width=3, keyed=True, answer=True),
+        Line("This judge", _TRUE_RATES, chances, "accent", weight="bold", keyed=True, answer=True),
         Line(
             "A perfect judge",
             _TRUE_RATES,
             power(baseline, _TRUE_RATES, size),
             "muted",
-            width=1.5,
+            weight="thin",
             dash="dashed",
             keyed=True,
             answer=True,
@@ -204,7 +210,7 @@ def samples_chart(result: Result) -> Chart:
             marks.append(Dots(words, numbers, rows[outcome], OUTCOME_ROLES[outcome], size=7, tips=tips, answer=True))
     if browsed:
         marks += [
-            Line("", *vertical(result.position + 1), "muted", width=1.25),
+            Line("", *vertical(result.position + 1), "muted", weight="thin"),
             Handle("Answer number", result.position + 1, 1, (Follow("answer", "x"),)),
         ]
     last = max(len(browsed), 1)

@@ -50,7 +50,7 @@ def _point(choice: Bernoulli, name: str, y: float, role: Role, *, answer: bool =
 
 def _tangent(x: float, y: float, slope: float, role: Role, at_least: float = 0) -> Line:
     run = np.array([-1, 1]) * max(0.45 * _reach(x), at_least)
-    return Line("Tangent", x + run, y + slope * run, role, width=1.5, dash="dashed", answer=True)
+    return Line("Tangent", x + run, y + slope * run, role, weight="thin", dash="dashed", answer=True)
 
 
 def curve_chart(choice: Bernoulli, by: float, change: Nudge, p_text: str, slope_text: str) -> Chart:
@@ -64,7 +64,7 @@ def curve_chart(choice: Bernoulli, by: float, change: Nudge, p_text: str, slope_
         Axis("Probability p", -0.12, 1.28, ticks=_QUARTERS),
         [
             Area("", [x, x + by, x + by], [p, p, forecast], "accent", opacity=0.18, answer=True),
-            Line("σ(x)", grid, sigmoid(grid), "model", width=3),
+            Line("σ(x)", grid, sigmoid(grid), "model", weight="bold"),
             _tangent(x, p, choice.gradient_p[0], "accent", at_least=abs(by)),
             Dots("Tangent’s forecast", x + by, forecast, "accent", hollow=True, keyed=True, answer=True),
             Dots("True p after the nudge", x + by, p + change.true_change, shape="diamond", keyed=True, answer=True),
@@ -85,7 +85,7 @@ def rates_chart(choice: Bernoulli, slope_text: str, score_text: str) -> Chart:
         _logit_axis(x),
         Axis("Change per unit of x", -0.05, 1.05, ticks=_QUARTERS),
         [
-            Line("", *vertical(x), "muted", width=1, dash="dotted"),
+            Line("", *vertical(x), "muted", weight="hair", dash="dotted"),
             Line("Slope of p", grid, sigmoid_slope(grid), "accent", answer=True),
             Line("Score", grid, sigmoid(-grid), "positive", answer=True),
             Label("score 1 − p", -0.95 * reach, 0.85, "positive", "right", answer=True),
@@ -107,8 +107,8 @@ def log_chart(choice: Bernoulli, score_text: str) -> Chart:
         _logit_axis(x),
         Axis("log p", -1.06 * reach, 0.2 * reach),
         [
-            Line("", *horizontal(0), "muted", width=1),
-            Line("log σ(x)", grid, log_sigmoid(grid), "model", width=3),
+            Line("", *horizontal(0), "muted", weight="hair"),
+            Line("log σ(x)", grid, log_sigmoid(grid), "model", weight="bold"),
             _tangent(x, choice.log_p, choice.gradient_log_p[0], "positive"),
             Label(
                 f"score is {score_text}",
@@ -141,7 +141,7 @@ def surface_chart(choice: Bernoulli, slope_text: str) -> Chart:
     ends = np.array([centre1 - Z1_REACH, centre1 + Z1_REACH])
     marks: list[Mark] = [
         _surface(centre1, centre2),
-        Line("Same p", ends, choice.x - ends, width=1, dash="dotted"),
+        Line("Same p", ends, choice.x - ends, weight="hair", dash="dotted"),
         Line("Gradient of p", *segments(z1, z2, [z1 + along1, z1], [z2, z2 + along2]), "accent", answer=True),
         Dots("", z1 + along1, z2, "accent", shape="right", answer=True, opacity=min(1, 2 * along1)),
         Dots("", z1, z2 + along2, "accent", shape="up", answer=True, opacity=min(1, 2 * along2)),

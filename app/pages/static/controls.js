@@ -49,57 +49,96 @@ function wirePlay(figure) {
   };
 }
 
+/** @param {Figure} figure @param {string} name @param {HTMLInputElement} slider */
+function wireSlider(figure, name, slider) {
+  const usual = { stops: figure.stops(name), range: { min: slider.min, max: slider.max, step: slider.step } };
+  let { stops } = usual;
+  let [given, shown] = ["", ""];
+
+  // A value typed beyond the slider lengthens it, and it stays that long while it is in use.
+  function fit() {
+    const wider = figure.spec.stored ? undefined : figure.control(name).stops?.split(",");
+    if (figure.values[name] === given || (!wider && stops === usual.stops)) return;
+    stops = wider ?? usual.stops;
+    Object.assign(slider, wider ? { min: 0, max: wider.length - 1, step: 1 } : usual.range);
+    shown = "";
+  }
+  function sync() {
+    fit();
+    const text = figure.values[name];
+    slider.ariaValueText = fieldText(figure, name);
+    if (text === shown) return;
+    const index = nearestStop(stops, (shown = text));
+    slider.value = String(Number(slider.min) + index * Number(slider.step));
+    slider.style.setProperty("--filled", `${(100 * index) / (stops.length - 1)}%`);
+  }
+
+  slider.oninput = () => {
+    given = stops[Math.round((slider.valueAsNumber - Number(slider.min)) / Number(slider.step))];
+    figure.jump({ [name]: given });
+  };
+  slider.onfocus = () => figure.touch(name);
+  slider.onblur = () => {
+    given = "";
+    sync();
+  };
+  slider.onpointerdown = (down) => {
+    if (figure.grab(down)) figure.touch(name);
+  };
+  figure.on("values", sync);
+}
+
+/** @param {Figure} figure @param {string} name */
+const fieldText = (figure, name) => figure.control(name).shown ?? figure.values[name];
+
+/** @param {Figure} figure @param {string} name @param {HTMLInputElement | HTMLTextAreaElement} field */
+function wireField(figure, name, field) {
+  /** Text that awaits its frame. @type {string | null} */
+  let typed = null;
+  let shown = fieldText(figure, name);
+  const stopEditing = () => delete field.dataset.editing;
+
+  field.oninput = () => (field.dataset.editing = "1");
+  field[field.dataset.live ? "oninput" : "onchange"] = () => {
+    stopEditing();
+    figure.type(name, (typed = field.value));
+  };
+  field.onblur = stopEditing;
+  field.onfocus = () => figure.emit("pause");
+  figure.on("pause", stopEditing);
+
+  // A refused value stays in its field, marked, so that it can be mended.
+  figure.on("refused", () => {
+    if (typed === null) return;
+    [field.value, field.ariaInvalid, typed] = [typed, "true", null];
+  });
+  function sync() {
+    if (figure.isTyped(name) || field.dataset.editing) return;
+    const text = fieldText(figure, name);
+    // Words come back tidied. Rewriting the field would take the space from before the next word.
+    const stays = field.dataset.live && !field.ariaInvalid && (typed !== null || text === shown);
+    if (!stays && field.value !== text) field.value = text;
+    [field.ariaInvalid, shown] = [null, text];
+    queueMicrotask(() => figure.isTyped(name) || (typed = null)); // After any refusal has been heard.
+  }
+  figure.on("values", sync);
+  figure.on("frame", sync);
+}
+
 /** @param {Figure} figure @param {HTMLElement} control @param {Play} play */
 function wireControl(figure, control, play) {
   const name = dataOf(control, "input");
-  const stops = figure.stops(name);
   const slider = optional(control, "[type=range]", HTMLInputElement);
   const field = /** @type {HTMLInputElement | HTMLTextAreaElement | null} */ (optional(control, ".typed"));
   const box = optional(control, "[type=checkbox]", HTMLInputElement);
   const menu = optional(control, "select", HTMLSelectElement);
   const radios = findAll(control, "[type=radio]", HTMLInputElement);
   /** @param {string} text */
-  const set = (text) => figure.set({ [name]: text });
-  /** @type {string | null} */
-  let shown = null;
-  /** Text that awaits its frame. @type {string | null} */
-  let typed = null;
-  let editing = false; // Text being edited is not yet sent.
+  const set = (text) => ("carries" in control.dataset ? figure.type(name, text) : figure.set({ [name]: text }));
 
-  if (slider) {
-    slider.oninput = () =>
-      figure.jump({ [name]: stops[Math.round((slider.valueAsNumber - Number(slider.min)) / Number(slider.step))] });
-    slider.onfocus = () => figure.touch(name);
-    slider.onpointerdown = (down) => {
-      if (figure.grab(down)) figure.touch(name);
-    };
-    const button = find(control, ".play");
-    button.onclick = () => play(name, button);
-  }
-  if (field) {
-    field.oninput = () => (editing = true);
-    field[field.dataset.live ? "oninput" : "onchange"] = () => {
-      editing = false;
-      set((shown = typed = field.value));
-      if (!figure.waiting) typed = null;
-    };
-    field.onblur = () => (editing = false);
-    figure.on("pause", () => (editing = false));
-    field.onfocus = () => figure.emit("pause");
-    // A refused value stays in its field, marked, so that it can be mended.
-    figure.on("refused", () => {
-      if (typed === null) return;
-      field.value = typed;
-      field.ariaInvalid = "true";
-      typed = null;
-    });
-    figure.on("frame", () => {
-      if (figure.waiting) return;
-      // Words come back tidied. Rewriting the field would take the space from before the next word.
-      if (field.dataset.live && typed === field.value) shown = figure.values[name];
-      typed = null;
-    });
-  }
+  if (slider) wireSlider(figure, name, slider);
+  if (field) wireField(figure, name, field);
+  for (const button of findAll(control, ".play")) button.onclick = () => play(name, button);
   if (box) box.onchange = () => set(box.checked ? "1" : "0");
   for (const option of menu ? [menu] : radios) option.onchange = () => set(option.value);
   for (const button of findAll(control, "[data-append]")) {
@@ -108,24 +147,14 @@ function wireControl(figure, control, play) {
   }
   optional(control, ".reseed")?.addEventListener("click", () => set(String(1 + Math.floor(Math.random() * 999_998))));
 
-  function sync() {
+  figure.on("values", () => {
     const text = figure.values[name];
-    if (field?.ariaInvalid) [field.ariaInvalid, field.value] = [null, text];
-    if (text === shown && typed === null) return;
-    shown = text;
-    if (field && !editing && field.value !== text) field.value = text;
+    if (figure.isTyped(name)) return;
     if (box) box.checked = text === "1";
     if (menu) menu.value = text;
     for (const radio of radios) radio.checked = radio.value === text;
-    if (slider) {
-      const index = nearestStop(stops, text);
-      slider.value = String(Number(slider.min) + index * Number(slider.step));
-      slider.ariaValueText = text;
-      slider.style.setProperty("--filled", `${(100 * index) / (stops.length - 1)}%`);
-    }
-  }
-  figure.on("values", sync);
-  figure.on("frame", () => (control.hidden = figure.frame.unused.includes(`"${name}"`)));
+  });
+  figure.on("frame", () => (control.hidden = !!figure.control(name).unused));
 }
 
 /** @param {Figure} figure */
@@ -146,13 +175,15 @@ export function wireControls(figure) {
   });
   /** @type {HTMLElement | undefined} */
   let pressed;
-  figure.on("values", () => {
-    const active = chips.find((chip) =>
-      Object.entries(valuesOf(chip)).every(([name, text]) => figure.values[name] === text),
-    );
+  function highlight() {
+    /** @param {HTMLElement} chip */
+    const isShown = (chip) => Object.entries(valuesOf(chip)).every(([name, text]) => figure.values[name] === text);
+    const active = figure.options.hide ? undefined : chips.find(isShown); // A preset's name can be the answer.
     if (active === pressed) return;
     pressed = active;
     for (const chip of chips) chip.ariaPressed = String(chip === active);
     point.textContent = (active && points.get(active)) ?? summary;
-  });
+  }
+  figure.on("values", highlight);
+  figure.on("options", highlight);
 }

@@ -1,11 +1,12 @@
 // One live figure: its values, its view options, and the frame that shows them.
 
+import { TYPED } from "./constants.js";
 import { dataOf, find, findAll, jsonIn } from "./dom.js";
 import { patch } from "./patch.js";
 import { pump } from "./pump.js";
 import { toQuery } from "./requests.js";
 
-/** @import { Frame, Source, Spec, Texts } from "./types.js" */
+/** @import { ControlState, Frame, Source, Spec, Texts } from "./types.js" */
 /**
  * @typedef {"values" | "options" | "frame" | "refused" | "restyle" | "painted"} Change
  * @typedef {"grab" | "release" | "pause"} Gesture
@@ -24,6 +25,11 @@ export class Figure {
   /** The input last used. @type {string | null} */
   touched = null;
 
+  /** The chart whose handle is being dragged, with the ends that its axes keep. @type {string | null} */
+  hold = null;
+
+  /** @type {Record<string, ControlState>} */
+  #controls;
   #events = new EventTarget();
   #life = new AbortController();
   #announcer = 0;
@@ -58,6 +64,7 @@ export class Figure {
     /** @readonly @type {Promise<void>} */
     this.painted = new Promise((resolve) => this.on("painted", resolve)).then(() => root.classList.add("live"));
 
+    this.#controls = JSON.parse(this.frame.controls);
     this.#notice = find(root, ".notice");
     this.#parts = findAll(root, "[data-piece]");
     this.#good = { values: { ...this.values }, pin: this.options.pin };
@@ -96,6 +103,23 @@ export class Figure {
   }
 
   /**
+   * What the frame says of an input, beyond its value.
+   * @param {string} name
+   * @returns {ControlState}
+   */
+  control(name) {
+    return this.#controls[name] ?? {};
+  }
+
+  /**
+   * Whether something typed, in this input or in any, awaits Python's reading.
+   * @param {string} [name]
+   */
+  isTyped(name) {
+    return name ? TYPED + name in this.values : Object.keys(this.values).some((key) => key.startsWith(TYPED));
+  }
+
+  /**
    * Those of these options that are set.
    * @param {...string} names
    * @returns {Texts}
@@ -107,18 +131,25 @@ export class Figure {
   /**
    * The state as a link holds it.
    * @param {Texts} [options]
+   * @param {Texts} [values]
    */
-  query(options = this.options) {
-    return toQuery({ ...this.#changed(this.values), ...options });
+  query(options = this.options, values = this.values) {
+    const read = Object.entries(this.#changed(values)).filter(([name]) => !name.startsWith(TYPED));
+    return toQuery({ ...Object.fromEntries(read), ...options });
   }
 
   /**
    * All that a frame depends on.
    * @param {Texts} values
-   * @param {string | null} [pin]
+   * @param {Texts} [framing]
    */
-  frameQuery(values, pin = this.options.pin) {
-    return toQuery({ ...this.#changed(values), ...(pin && { pin }), ...(this.spec.tag && this.only("data")) });
+  frameQuery(values, framing = this.framing()) {
+    return toQuery({ ...this.#changed(values), ...framing });
+  }
+
+  /** @returns {Texts} */
+  framing() {
+    return { ...this.only("pin"), ...(this.hold && { hold: this.hold }), ...(this.spec.tag && this.only("data")) };
   }
 
   /**
@@ -134,12 +165,22 @@ export class Figure {
   /** @param {Texts} values @param {boolean} [always] Asks for a frame even if no value differs. */
   set(values, always = false) {
     this.say("");
-    if (!always && Object.entries(values).every(([name, text]) => this.values[name] === text))
-      return this.emit("values");
+    const isSame = Object.entries(values).every(([name, text]) => this.values[name] === text && !this.isTyped(name));
+    if (!always && isSame) return this.emit("values");
     this.values = { ...this.values, ...values };
+    for (const name of Object.keys(values)) delete this.values[TYPED + name];
     this.waiting = true;
     this.#want();
     if (this.waiting) this.emit("values");
+  }
+
+  /**
+   * Gives an input what a reader typed or chose, for Python to read.
+   * @param {string} name
+   * @param {string} text
+   */
+  type(name, text) {
+    this.set({ [this.spec.stored ? name : TYPED + name]: text });
   }
 
   /**
@@ -190,6 +231,10 @@ export class Figure {
 
   release() {
     this.dragging = false;
+    if (this.hold) {
+      this.hold = null;
+      this.set({}, true);
+    }
     this.emit("release");
   }
 
@@ -204,6 +249,7 @@ export class Figure {
 
   /** @param {Frame} frame @param {Texts} asked @param {boolean} newest */
   #show(frame, asked, newest) {
+    if (frame.controls !== this.frame.controls) this.#controls = JSON.parse(frame.controls);
     this.frame = frame;
     this.waiting = !newest;
     for (const part of this.#parts) patch(part, frame[dataOf(part, "piece")]);

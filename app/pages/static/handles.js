@@ -5,7 +5,7 @@ import { find, make } from "./dom.js";
 import { entryOf, nearestStop, withEntry } from "./stops.js";
 
 /** @import { Figure } from "./figure.js" */
-/** @import { Handle, Move } from "./types.js" */
+/** @import { Handle, Move, Scales, Texts } from "./types.js" */
 /** @typedef {{ x: number, y: number }} Point */
 
 /** @param {Move} move @param {Point} pointer @param {DOMRect} box */
@@ -39,41 +39,73 @@ export function pointerIn(box, event, grip = [0, 0]) {
 /** @type {Record<string, ["x" | "y", number]>} */
 const ARROWS = { ArrowRight: ["x", 1], ArrowLeft: ["x", -1], ArrowUp: ["y", 1], ArrowDown: ["y", -1] };
 
-/** @param {Figure} figure @param {HTMLElement} area */
-export function makeHandles(figure, area) {
+/** @param {Figure} figure @param {string} chart @param {HTMLElement} area */
+export function makeHandles(figure, chart, area) {
   const holder = find(area, ".handles");
   /** @type {{ button: HTMLButtonElement, moves: Move[] }[]} */
   const knobs = [];
   let shown = "";
 
-  /** @param {Move[]} moves @param {(move: Move, stops: string[]) => number} stopFor */
-  function moveTo(moves, stopFor) {
-    const values = { ...figure.values };
-    for (const move of moves) {
-      const stops = figure.stops(move.input);
-      const stop = stops[stopFor(move, stops)];
+  /**
+   * The values that these moves start from. A list that Python scaled or filled out is moved as it was used.
+   * @param {Move[]} moves
+   * @returns {Texts}
+   */
+  const startOf = (moves) =>
+    Object.fromEntries(
+      moves.map(({ input }) => [input, (!figure.waiting && figure.control(input).inUse) || figure.values[input]]),
+    );
+
+  /**
+   * Where a move may stop, in order. The value that it starts from is one, so a small drag leaves that as it was.
+   * @param {Move} move
+   * @param {Texts} start
+   */
+  function stopsOf(move, start) {
+    const stops = (!figure.spec.stored && move.stops?.split(",")) || figure.stops(move.input);
+    const here = entryOf(start[move.input], move.index);
+    return stops.includes(here) ? stops : [...stops, here].sort((a, b) => Number(a) - Number(b));
+  }
+
+  /** @param {Move[]} moves @param {Texts} start @param {(move: Move, which: number) => string | undefined} stopFor */
+  function moveTo(moves, start, stopFor) {
+    const values = { ...start };
+    for (const [which, move] of moves.entries()) {
+      const stop = stopFor(move, which);
       if (stop !== undefined) values[move.input] = withEntry(values[move.input], move.index, stop);
     }
     figure.jump(values);
+  }
+
+  function holdAxes() {
+    /** @type {Scales} */
+    const { x, y } = JSON.parse(figure.frame[`${chart}/scales`]);
+    figure.hold = [chart, ...x.ends, ...y[0].ends].join();
   }
 
   function makeKnob() {
     const button = holder.appendChild(make("button"));
     /** @type {(typeof knobs)[number]} */
     const knob = { button, moves: [] };
-    const touch = () => knob.moves.length === 1 && figure.touch(knob.moves[0].input, knob.moves[0].index);
+    function touch() {
+      const [move, other] = knob.moves;
+      if (move && !other && !move.stops) figure.touch(move.input, move.index);
+    }
     button.setAttribute("aria-roledescription", "drag handle");
     button.onfocus = touch;
     button.onpointerdown = (down) => {
       if (!figure.grab(down)) return;
       const [{ moves }, box, own] = [knob, area.getBoundingClientRect(), button.getBoundingClientRect()];
       const grip = [down.clientX - own.left - own.width / 2, down.clientY - own.top - own.height / 2];
+      const start = startOf(moves);
+      const stops = moves.map((move) => stopsOf(move, start));
       button.setPointerCapture(down.pointerId);
+      holdAxes();
       touch();
       button.onpointermove = (event) =>
-        moveTo(moves, (move, stops) => {
+        moveTo(moves, start, (move, which) => {
           const value = valueOnPath(move, pointerIn(box, event, grip), box);
-          return value === null ? -1 : nearestStop(stops, value);
+          return value === null ? undefined : stops[which][nearestStop(stops[which], value)];
         });
     };
     button.onlostpointercapture = () => (button.onpointermove = null);
@@ -82,15 +114,18 @@ export function makeHandles(figure, area) {
       event.preventDefault();
       const [axis, sign] = ARROWS[event.key];
       const along = knob.moves.filter((move) => move[axis]);
-      moveTo(along.length ? along : knob.moves.slice(0, 1), (move, stops) => {
+      const moves = along.length ? along : knob.moves.slice(0, 1);
+      const start = startOf(moves);
+      moveTo(moves, start, (move) => {
+        const stops = stopsOf(move, start);
         const known = (move[axis] ?? move.x ?? move.y ?? []).flatMap((at, i) =>
           at === null ? [] : [[at, move.values[i]]],
         );
         const [first, last] = [known[0], known[known.length - 1]];
         const rising = (last[0] - first[0]) * (last[1] - first[1]) >= 0;
         const steps = sign * (rising ? 1 : -1) * (event.shiftKey ? 10 : 1);
-        const here = nearestStop(stops, entryOf(figure.values[move.input], move.index));
-        return Math.min(stops.length - 1, Math.max(0, here + steps));
+        const here = stops.indexOf(entryOf(start[move.input], move.index));
+        return stops[Math.min(stops.length - 1, Math.max(0, here + steps))];
       });
     };
     return knob;
@@ -106,7 +141,7 @@ export function makeHandles(figure, area) {
       const knob = (knobs[index] ??= makeKnob());
       const { button } = knob;
       knob.moves = handle.moves.filter((move) => figure.stops(move.input).length);
-      button.disabled = !knob.moves.length;
+      button.disabled = !knob.moves.length && !button.onpointermove;
       button.className = `knob ${handle.role}${handle.small ? " small" : ""}${handle.answer ? " answer" : ""}`;
       button.style.cssText = `left:${(100 * handle.x) / UNITS}%;bottom:${(100 * handle.y) / UNITS}%`;
       button.ariaLabel = button.title = `${handle.name}: drag, or use the arrow keys`;

@@ -1,80 +1,62 @@
-// Hands a chart's marks to its Bokeh plot.
+// Hands a chart's marks to its Bokeh plot. Python has chosen their styles: here they get the page's colours and size.
 
 import { Plot } from "./bokeh-adapter.js";
-import { DASHES, PLOT } from "./constants.js";
+import { PAGE_EM, PLOT } from "./constants.js";
 import { find } from "./dom.js";
 
 /** @import { Areas, Dots, Lines, Mark, Positions } from "./types.js" */
 /** @typedef {{ colour: (role: string | null) => string, zoom: number, stroke: number, width: number, height: number }} Look */
 
-/** @type {Record<string, [marker: string, angle: number]>} */
-const MARKERS = {
-  circle: ["circle", 0],
-  square: ["square", 0],
-  diamond: ["square", Math.PI / 4],
-  star: ["star", 0],
-  cross: ["x", 0],
-  up: ["triangle", 0],
-  down: ["triangle", Math.PI],
-  left: ["triangle", Math.PI / 2],
-  right: ["triangle", -Math.PI / 2],
-};
-
 /** @param {Positions} values */
 const coordinates = (values) => new Float32Array(values.map((value) => value ?? NaN));
+
+/** @param {Areas | Lines} mark */
+const path = (mark) => ({ xs: coordinates(mark.x), ys: coordinates(mark.y) });
+
+/** @param {Mark} mark @param {Look} look @param {number} unit */
+const styled = (mark, { colour }, unit) => ({
+  line_color: colour(mark.line_color),
+  line_alpha: mark.line_color ? mark.line_alpha : 0,
+  line_width: mark.line_width * unit,
+  ...(mark.kind !== "lines" && { fill_color: colour(mark.fill_color), fill_alpha: mark.fill_alpha }),
+});
 
 // Each gives one mark's rows for the layer of its kind.
 const ROWS = {
   /** @param {Areas} mark @param {Look} look */
-  areas: (mark, { colour }) => [
-    {
-      xs: coordinates(mark.x),
-      ys: coordinates(mark.y),
-      fill_color: colour(mark.role),
-      fill_alpha: mark.opacity,
-      line_color: colour(mark.outline),
-    },
-  ],
+  areas: (mark, look) => [{ ...path(mark), ...styled(mark, look, look.zoom) }],
   /** @param {Areas} mark @param {Look} look */
-  hatches: (mark, { colour }) => [{ xs: coordinates(mark.x), ys: coordinates(mark.y), hatch_color: colour(mark.role) }],
+  hatches: (mark, { colour }) => [{ ...path(mark), hatch_color: colour(mark.hatch_color) }],
   /** @param {Lines} mark @param {Look} look */
-  lines: (mark, { colour, stroke }) => [
+  lines: (mark, look) => [
     {
-      xs: coordinates(mark.x),
-      ys: coordinates(mark.y),
-      line_color: colour(mark.role),
-      line_alpha: mark.opacity,
-      line_width: mark.width * stroke,
-      line_dash: DASHES[mark.dash].map((length) => Math.round(length * stroke)),
+      ...path(mark),
+      ...styled(mark, look, look.stroke),
+      line_dash: mark.line_dash.map((length) => Math.round(length * look.zoom)),
     },
   ],
   /** @param {Dots} mark @param {Look} look */
-  dots(mark, { colour, zoom, width, height }) {
-    const unit = mark.cell ? Math.min(mark.cell[0] * width, mark.cell[1] * height) : zoom;
-    const [marker, angle] = MARKERS[mark.shape];
-    const sizes = [mark.size].flat();
-    const stroked = mark.hollow || mark.shape === "cross";
+  dots(mark, look) {
+    const unit = mark.cell ? Math.min(mark.cell[0] * look.width, mark.cell[1] * look.height) : look.zoom;
+    const [sizes, shared] = [
+      [mark.size].flat(),
+      { marker: mark.marker, angle: mark.angle, ...styled(mark, look, unit) },
+    ];
     return mark.x.map((x, index) => ({
       x: x ?? NaN,
       y: mark.y[index] ?? NaN,
-      size: (sizes[index] ?? sizes[0]) * unit * (mark.shape === "diamond" ? 0.8 : 1),
-      marker,
-      angle,
-      fill_color: colour(mark.role),
-      fill_alpha: mark.hollow ? 0 : mark.opacity,
-      line_color: colour(mark.role),
-      line_alpha: stroked ? mark.opacity : 0,
-      line_width: mark.cell ? Math.min(1.5 * zoom, unit / 6) : 1.75 * zoom,
+      size: (sizes[index] ?? sizes[0]) * unit,
+      ...shared,
     }));
   },
 };
 
-/** @param {HTMLElement} element @param {boolean} present @returns {Look} */
-export function lookOf(element, present) {
+/** @param {HTMLElement} element @returns {Look} */
+export function lookOf(element) {
   const style = getComputedStyle(element);
   /** @type {Record<string, string>} */
   const colours = {};
-  const zoom = parseFloat(style.fontSize) / 14;
+  const zoom = parseFloat(style.fontSize) / PAGE_EM;
   /** @param {string | null} role */
   function colour(role) {
     return role === null ? "transparent" : (colours[role] ??= style.getPropertyValue(`--${role}`).trim());
@@ -82,7 +64,7 @@ export function lookOf(element, present) {
   return {
     colour,
     zoom,
-    stroke: zoom * (present ? 1.25 : 1),
+    stroke: zoom * Number(style.getPropertyValue("--boost") || 1),
     width: element.clientWidth,
     height: element.clientHeight,
   };
@@ -112,7 +94,7 @@ export class Painter {
     if (look !== this.#look) this.#layers.clear();
     this.#look = look;
     const areas = marks.filter((mark) => mark.kind === "areas");
-    const hatched = areas.filter((mark) => mark.hatched);
+    const hatched = areas.filter((mark) => mark.hatch_color);
     const lines = marks.filter((mark) => mark.kind === "lines");
     const dots = marks.filter((mark) => mark.kind === "dots");
     this.#fill("areas", areas, ROWS.areas, look);

@@ -75,7 +75,7 @@ export class ChartPanel {
     this.area = find(element, ".frame");
     this.#figure = figure;
     this.#parts = partsOf(element);
-    this.#handles = makeHandles(figure, this.area);
+    this.#handles = makeHandles(figure, this.name, this.area);
     wireValues(figure, this);
     figure.signal.addEventListener("abort", () => this.#painter?.remove());
   }
@@ -95,7 +95,7 @@ export class ChartPanel {
     this.marks = marks.filter((mark) => !(mark.answer && options.hide));
     this.scales = frame[`${this.name}/scales`];
     this.#handles.update(frame[`${this.name}/handles`]);
-    this.#look ??= lookOf(this.area, !!options.present);
+    this.#look ??= lookOf(this.area);
     this.#painter ??= new Painter(this.area);
     return this.#painter.paint(this.marks, this.#look);
   }

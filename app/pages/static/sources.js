@@ -53,9 +53,10 @@ function httpSource(figure) {
    */
   function ahead(name, index) {
     const stops = figure.stops(name);
-    const [values, pin] = [{ ...figure.values }, figure.options.pin ?? null]; // Either may change before the last chunk.
+    const values = { ...figure.values, [name]: (index !== null && figure.control(name).inUse) || figure.values[name] };
+    const framing = figure.framing(); // Either may change before the last chunk.
     /** @param {string} stop */
-    const at = (stop) => figure.frameQuery({ ...values, [name]: withEntry(values[name], index, stop) }, pin);
+    const at = (stop) => figure.frameQuery({ ...values, [name]: withEntry(values[name], index, stop) }, framing);
     const along = `${at(stops[0])}&along=${name}${index === null ? "" : `.${index}`}`;
     if (fetching?.along === along) return;
     fetching?.stop.abort();

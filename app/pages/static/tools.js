@@ -1,6 +1,8 @@
 // The buttons above a figure, and their keys.
 
 import { around, dataOf, find, findAll, make, optional } from "./dom.js";
+import { toQuery } from "./requests.js";
+import { wireUndo } from "./undo.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @typedef {Record<string, (figure: Figure, button?: HTMLElement) => unknown>} Actions A key gives no button. */
@@ -27,7 +29,7 @@ const OWN_ACTIONS = {
   reset: (figure) => figure.jump(figure.start),
   ask: (figure) => figure.setOption("hide", figure.options.hide ? null : "1"),
   pin(figure) {
-    figure.setOption("pin", figure.options.pin ? null : figure.query({}) || "default");
+    figure.setOption("pin", figure.options.pin ? null : figure.query(figure.only("hide")) || "default");
     figure.set({}, true);
   },
   play: ({ root, touched }) =>
@@ -67,12 +69,17 @@ export function wireTools(figure, keysOn, hostActions) {
     event.preventDefault();
   }
   keysOn.addEventListener("keydown", onKey, { signal: figure.signal });
+  wireUndo(figure, keysOn);
 
   figure.on("options", () => {
-    /** @type {Record<string, string>} */
-    const pressed = { ask: options.hide, pin: options.pin };
-    for (const button of findAll(root, "[data-action][aria-pressed]"))
-      button.ariaPressed = String(!!pressed[dataOf(button, "action")]);
+    for (const button of findAll(root, "[data-action=pin]")) button.ariaPressed = String(!!options.pin);
+    for (const button of findAll(root, "[data-action=ask]")) button.textContent = options.hide ? "Reveal" : "Ask";
+    // What was pinned while it was hidden has now been seen.
+    const pinned = new URLSearchParams(options.pin);
+    if (options.hide || !pinned.has("hide")) return;
+    pinned.delete("hide");
+    figure.setOption("pin", toQuery(Object.fromEntries(pinned)) || "default");
+    figure.set({}, true);
   });
 
   const [full, report] = ["a.full", "a.report-link"].map((selector) => optional(root, selector, HTMLAnchorElement));

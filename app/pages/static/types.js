@@ -32,16 +32,35 @@
  */
 
 /** @typedef {(number | null)[]} Positions Null is a gap. */
-/** @typedef {{ name: string, role: string, opacity: number, answer: boolean, x: Positions, y: Positions }} Placed */
-/** @typedef {Placed & { kind: "lines", width: number, dash: string }} Lines */
-/** @typedef {Placed & { kind: "areas", outline: string | null, hatched: boolean, tips: string[] }} Areas */
-/** @typedef {{ size: number | number[], cell: number[] | null, tips: string[], shape: string, hollow: boolean }} DotStyle */
-/** @typedef {Placed & DotStyle & { kind: "dots" }} Dots */
+/** @typedef {{ name: string, tips: string[], answer: boolean, layer: number, x: Positions, y: Positions }} Placed */
+/** @typedef {{ line_color: string | null, line_alpha: number, line_width: number }} Stroke Colours are roles. */
+/** @typedef {{ fill_color: string | null, fill_alpha: number }} Fill */
+/** @typedef {Placed & Stroke & { kind: "lines", line_dash: number[] }} Lines */
+/** @typedef {Placed & Stroke & Fill & { kind: "areas", hatch_color: string | null }} Areas */
+/** @typedef {{ size: number | number[], cell: number[] | null, marker: string, angle: number }} Symbols */
+/** @typedef {Placed & Stroke & Fill & Symbols & { kind: "dots" }} Dots */
 /** @typedef {Lines | Areas | Dots} Mark */
 
-/** @typedef {{ input: string, index: number | null, values: number[], x?: Positions, y?: Positions }} Move */
+/**
+ * @typedef {object} Move
+ * @property {string} input
+ * @property {number | null} index
+ * @property {number[]} values
+ * @property {string | null} stops Separated by commas, where the input's own do not serve.
+ * @property {Positions} [x]
+ * @property {Positions} [y]
+ */
 /** @typedef {{ name: string, role: string, small: boolean, answer: boolean, x: number, y: number, moves: Move[] }} Handle */
-/** @typedef {{ label: string, ends: number[], log: boolean, percent: boolean, names: [number, string][] }} Scale */
-/** @typedef {{ x: Scale | null, y: Scale | null }} Scales */
+/**
+ * @typedef {object} Scale
+ * @property {string} label
+ * @property {number[]} ends
+ * @property {number[]} span The positions of its ends.
+ * @property {[number, string][]} names
+ * @property {"number" | "percent" | "lanes" | null} reads
+ * @property {boolean} log
+ */
+/** @typedef {{ x: Scale, y: Scale[] }} Scales Each layer of a chart has its own y. */
+/** @typedef {{ unused?: boolean, inUse?: string, shown?: string, stops?: string }} ControlState */
 
 export {};

@@ -9,29 +9,41 @@ import { pointerIn } from "./handles.js";
 /** @import { ChartPanel } from "./panels.js" */
 /** @import { Mark, Positions, Scale, Scales } from "./types.js" */
 
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/** @param {number} value */
+function twoDigits(value) {
+  const [lead, power] = value.toExponential(1).split("e");
+  if (Number(power) >= -4 && Number(power) < 7)
+    return Number(`${lead}e${power}`).toLocaleString("en", { maximumFractionDigits: 5 });
+  return `${lead}×10${power
+    .replace("+", "")
+    .replace("-", "⁻")
+    .replace(/\d/g, (digit) => RAISED[Number(digit)])}`;
+}
+
 /** @param {Scale} scale @param {number} position */
-function valueText(scale, position) {
-  if (position < 0 || position > UNITS) return "off the chart";
-  const named = scale.names.find(([at]) => Math.abs(at - position) < 2);
-  if (named) return named[1];
-  const [low, high] = scale.ends.map((end) => (scale.percent ? 100 * end : end));
-  const share = position / UNITS;
+function valueText({ label, ends, span, names, reads, log }, position) {
+  const gap = (/** @type {[number, string]} */ [at]) => Math.abs(at - position);
+  const [nearest] = [...names].sort((a, b) => gap(a) - gap(b));
+  if (reads === "lanes") return nearest?.[1] ?? "";
+  const share = (position - span[0]) / (span[1] - span[0]);
+  if (share < 0 || share > 1) return `${label} off the chart`;
+  if (nearest && gap(nearest) < 2) return `${label} ${nearest[1]}`;
+  const [low, high] = ends.map((end) => (reads === "percent" ? 100 * end : end));
   const decimals = Math.min(20, Math.max(0, 2 - Math.floor(Math.log10(Math.abs(high - low)))));
-  const text = scale.log
-    ? Number((low * (high / low) ** share).toPrecision(2))
-    : (low + share * (high - low)).toFixed(decimals);
-  return `${text}${scale.percent ? "%" : ""}`.replace(/^-(?=[0.]+%?$)/, "").replace(/^-/, "−");
+  const text = log ? twoDigits(low ** (1 - share) * high ** share) : (low + share * (high - low)).toFixed(decimals);
+  return `${label} ${text.replace(/^-(?=[0.]+$)/, "").replace(/^-/, "−")}${reads === "percent" ? "%" : ""}`;
 }
 
 /** @param {Scales} scales @param {Mark} mark @param {number} index */
 function pointText(scales, mark, index) {
-  const tip = mark.kind === "dots" && (mark.tips[index] ?? mark.tips[0]);
-  /** @param {"x" | "y"} axis */
-  function along(axis) {
-    const [scale, position] = [scales[axis], mark[axis][index]];
-    return scale && position !== null ? [`${scale.label || axis} ${valueText(scale, position)}`] : [];
-  }
-  return tip || [...along("x"), ...along("y")].join(" · ");
+  const tip = (mark.kind === "dots" && mark.tips[index]) || mark.tips[0];
+  /** @param {Scale} scale @param {number | null} position */
+  const along = (scale, position) => (scale.reads && position !== null ? valueText(scale, position).trim() : "");
+  return (
+    tip || [along(scales.x, mark.x[index]), along(scales.y[mark.layer], mark.y[index])].filter(Boolean).join(" · ")
+  );
 }
 
 /** @param {Mark} mark */

@@ -7,8 +7,9 @@ from matplotlib.transforms import Bbox
 
 from figurebook.app.render.palette import LIGHT
 from figurebook.app.render.picture.charts import paint_chart
-from figurebook.app.render.picture.sheet import HEIGHT, PIXELS_PER_INCH, Box, Sheet
+from figurebook.app.render.picture.sheet import HEIGHT, PIXELS_PER_INCH, Sheet
 from figurebook.app.render.picture.slide import own_settings
+from figurebook.figures.labels import Box
 from figurebook.figures.scene import Chart
 
 _BOX = Box(0, 0, 420, 300)

@@ -1,7 +1,6 @@
 """A 16:9 sheet to paint on, measured like a page of 1280 by 720 pixels with y running down. Colours go by role."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedBbox
 from numpy.typing import ArrayLike
 
-from figurebook.app.render.palette import DASHES
 from figurebook.app.render.picture.text import LEADING, Block, Span, font_file, line_size, line_width, outline
+from figurebook.figures.labels import Box
 
 WIDTH, HEIGHT = 1280, 720
 PIXELS_PER_INCH = 96
@@ -27,32 +26,9 @@ _BASELINE = 0.95
 """From the top of a line, as a share of its type size."""
 
 
-@dataclass(frozen=True)
-class Box:
-    left: float
-    top: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.left + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.top + self.height
-
-    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
-        return Box(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
-
-    def overlaps(self, other: "Box") -> bool:
-        return (
-            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
-        )
-
-    def path(self) -> Path:
-        corners = [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
-        return Path([*corners, corners[0]], closed=True)
+def box_path(box: Box) -> Path:
+    corners = [(box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom)]
+    return Path([*corners, corners[0]], closed=True)
 
 
 class Sheet:
@@ -79,15 +55,29 @@ class Sheet:
     def fill(self, path: Path, role: str, opacity: float = 1, clip: Box | None = None) -> None:
         self._patch(path, clip, facecolor=self._colour(role, opacity), edgecolor="none", linewidth=0)
 
-    def hatch(self, path: Path, role: str, opacity: float, clip: Box | None = None) -> None:
-        self._patch(path, clip, fill=False, edgecolor=self._colour(role, opacity), linewidth=0, hatch="////")
+    def hatch(self, path: Path, role: str, opacity: float, gap: float, within: Box) -> None:
+        """Lines that rise two for one across, `gap` apart."""
+        run = within.height / 2
+        starts = np.arange(within.left - run, within.right, gap)
+        lines = Path.make_compound_path(*(Path([(x, within.bottom), (x + run, within.top)]) for x in starts))
+        style = {"fill": False, "edgecolor": self._colour(role, opacity), "linewidth": _POINTS}
+        patch = PathPatch(lines, transform=self._transform, snap=False, **style)
+        self._add(patch)
+        corners = np.clip(path.vertices, (within.left, within.top), (within.right, within.bottom))
+        patch.set_clip_path(Path(corners, path.codes), self._transform)
 
     def stroke(
-        self, path: Path, role: str, width: float = 1, opacity: float = 1, dash: str = "solid", clip: Box | None = None
+        self,
+        path: Path,
+        role: str,
+        width: float = 1,
+        opacity: float = 1,
+        dashes: Sequence[float] = (),
+        clip: Box | None = None,
     ) -> None:
         if width > 0:
             # matplotlib measures dashes in line widths.
-            pattern = (0, tuple(length / width for length in DASHES[dash])) if DASHES[dash] else "solid"
+            pattern = (0, tuple(length / width for length in dashes)) if dashes else "solid"
             colour = self._colour(role, opacity)
             self._patch(path, clip, fill=False, edgecolor=colour, linewidth=width * _POINTS, linestyle=pattern)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from figurebook.app.pages.controls import Control
 from figurebook.app.render.markup import change_text, readout_note
-from figurebook.app.render.picture.sheet import Box, Sheet
+from figurebook.app.render.picture.sheet import Sheet
 from figurebook.app.render.picture.text import Block, Span, shrunk, wrapped
 from figurebook.app.state.inputs import State
 from figurebook.app.state.view import View
-from figurebook.figures.inputs import Choice, Text, declared
+from figurebook.figures.inputs import declared
+from figurebook.figures.labels import Box
 from figurebook.figures.scene import Readout, Scene
 
 _ARRANGEMENTS = ((1, 15), (1, 14), (1, 13), *((2, em) for em in range(14, 4, -1)))
@@ -17,17 +17,10 @@ _ARRANGEMENTS = ((1, 15), (1, 14), (1, 13), *((2, em) for em in range(14, 4, -1)
 _COLUMN_GAP = 10
 
 
-def _shown(control: Control) -> str:
-    if isinstance(control.kind, Choice):
-        return control.kind.options[control.text]
-    return control.shown if isinstance(control.kind, Text) else control.shown.replace("-", "−")
-
-
-def _settings(state: State, names: Iterable[str]) -> list[tuple[str, str]]:
+def _settings(state: State, scene: Scene, names: Iterable[str]) -> list[tuple[str, str]]:
     """The label and value of each input."""
-    kinds, texts = declared(state.figure.inputs), state.texts()
-    controls = (Control(name, kinds[name], texts[name], unused=False) for name in names)
-    return [(control.label, _shown(control)) for control in controls]
+    kinds, now = declared(state.figure.inputs), state.in_use(scene)
+    return [(str(kinds[name].label), kinds[name].describe(now[name])) for name in names]
 
 
 def _setting_blocks(label: str, value: str, width: float, em: float) -> tuple[Block, Block, float]:
@@ -52,7 +45,7 @@ def _readout_block(readout: Readout, pinned: Readout | None, hidden: bool, width
 
 def _pin_note(state: State, pin: State) -> str:
     texts = state.texts()
-    moved = _settings(pin, [name for name, text in pin.texts().items() if text != texts[name]])
+    moved = _settings(pin, pin.scene(), [name for name, text in pin.texts().items() if text != texts[name]])
     listed = "; ".join(f"{label} = {value}" for label, value in moved)
     return f"Faint marks are pinned at {listed}" if moved else "This is the pinned state."
 
@@ -60,7 +53,7 @@ def _pin_note(state: State, pin: State) -> str:
 def paint_side(sheet: Sheet, view: View, scene: Scene, pinned: Scene | None, box: Box) -> None:
     """Unless the view chooses its controls, any other input that has been changed follows the main ones."""
     names = dict.fromkeys([*view.controls, *(() if "controls" in view.options else view.state.changed())])
-    settings = _settings(view.state, [name for name in names if name not in scene.unused])
+    settings = _settings(view.state, scene, [name for name in names if name not in scene.unused])
     before = {readout.label: readout for readout in pinned.readouts} if pinned else {}
     for columns, em in _ARRANGEMENTS:
         width, gap = (box.width + _COLUMN_GAP) / columns - _COLUMN_GAP, 0.45 * em

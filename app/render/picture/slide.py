@@ -2,28 +2,29 @@
 
 import io
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from html import unescape
 from threading import RLock
 from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from figurebook.app.render.markup import keyed_marks, takeaway_html
+from figurebook.app.render.geometry import keyed_marks
 from figurebook.app.render.palette import DARK, LIGHT
 from figurebook.app.render.picture.charts import paint_chart, paint_swatch
-from figurebook.app.render.picture.sheet import HEIGHT, PIXELS_PER_INCH, WIDTH, Box, Sheet
+from figurebook.app.render.picture.sheet import HEIGHT, PIXELS_PER_INCH, WIDTH, Sheet
 from figurebook.app.render.picture.side import paint_side
 from figurebook.app.render.picture.tables import paint_table
 from figurebook.app.render.picture.text import LEADING, Span, wrapped
+from figurebook.app.render.style import style_of
 from figurebook.app.state.view import View
+from figurebook.figures.labels import Box
 from figurebook.figures.marks import Dots, Line
 from figurebook.figures.scene import Cell, Chart, Scene, Table
+from figurebook.figures.words import with_numbers_apart
 
 _PNG_SCALE = 2
 _PAGE = Box(0, 0, WIDTH, HEIGHT).inset(32, 20, 32, 20)
@@ -34,7 +35,6 @@ _SETTINGS = {
     "svg.fonttype": "path",
     "svg.hashsalt": "figurebook",
     "text.hinting": "no_hinting",
-    "hatch.linewidth": 0.8,
 }
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _turn = RLock()
@@ -47,10 +47,7 @@ def own_settings() -> Iterator[None]:
         yield
 
 
-def _without_answers(panel: Chart | Table) -> Chart | Table:
-    if isinstance(panel, Chart):
-        return replace(panel, marks=[mark for mark in panel.marks if not mark.answer])
-
+def _without_answers(panel: Table) -> Table:
     def asked(cells: Sequence[str | Cell]) -> list[str | Cell]:
         return [Cell("?", "accent") if isinstance(cell, Cell) and cell.answer else cell for cell in cells]
 
@@ -63,8 +60,8 @@ def _paint_heading(sheet: Sheet, view: View, scene: Scene) -> float:
     """Returns where the rest of the sheet starts."""
     figure = view.state.figure
     top = sheet.write(wrapped(Span(figure.title, 25, face="serif-bold"), _PAGE.width, 1), _PAGE.left, _PAGE.top)
-    pieces = enumerate(re.split("</?b>", takeaway_html(scene.takeaway)))
-    spans = [Span(unescape(text), 19, face="serif-bold" if index % 2 else "serif") for index, text in pieces]
+    pieces = with_numbers_apart(scene.takeaway)
+    spans = [Span(text, 19, face="serif-bold" if is_number else "serif") for text, is_number in pieces]
     takeaway = wrapped(spans, _PAGE.width, 4)
     smaller = wrapped([replace(span, size=17.5) for span in spans], _PAGE.width, 4)
     takeaway = smaller if len(smaller.lines) < len(takeaway.lines) else takeaway
@@ -88,7 +85,7 @@ def _paint_header(sheet: Sheet, panel: Chart | Table, box: Box, em: float, hidde
         if x + swatch + 0.35 * size + name.width > box.right:
             x, top = box.left, top + height
         if not (hidden and mark.answer):
-            paint_swatch(sheet, mark, Box(x, top, swatch, height))
+            paint_swatch(sheet, style_of(mark), Box(x, top, swatch, height))
             sheet.write(name, x + swatch + 0.35 * size, top)
         x += swatch + name.width + 1.2 * size
     note = wrapped(Span(panel.note, size, "muted"), box.width, 4)
@@ -99,9 +96,8 @@ def _paint_header(sheet: Sheet, panel: Chart | Table, box: Box, em: float, hidde
 
 def _paint_stage(sheet: Sheet, view: View, scene: Scene, pinned: Scene | None, box: Box) -> None:
     hidden = "hide" in view.options
-    shown = _without_answers if hidden else lambda panel: panel
     panels = {panel.name: panel for panel in scene.panels}
-    ghosts = {panel.name: shown(panel) for panel in pinned.panels} if pinned else {}
+    ghosts = {panel.name: panel for panel in pinned.panels} if pinned else {}
     # Fewer panels get larger type.
     count = sum(len(set(row)) for row in view.rows)
     em = {1: 20, 2: 16}.get(count, 14) * min(1, math.sqrt(2 / len(view.rows)))
@@ -116,12 +112,14 @@ def _paint_stage(sheet: Sheet, view: View, scene: Scene, pinned: Scene | None, b
         tops = {name: _paint_header(sheet, panels[name], place, em, hidden) for name, place in places.items()}
         level = max((top for name, top in tops.items() if isinstance(panels[name], Chart)), default=0)
         for name, place in places.items():
-            panel, ghost = shown(panels[name]), ghosts.get(name)
+            panel, ghost = panels[name], ghosts.get(name)
             if isinstance(panel, Chart):
                 body = place.inset(top=level - place.top)
-                paint_chart(sheet, panel, ghost if isinstance(ghost, Chart) else None, body, em)
+                paint_chart(sheet, panel, ghost if isinstance(ghost, Chart) else None, body, em, hidden=hidden)
             else:
-                paint_table(sheet, panel, place.inset(top=tops[name] - place.top), em)
+                paint_table(
+                    sheet, _without_answers(panel) if hidden else panel, place.inset(top=tops[name] - place.top), em
+                )
 
 
 def compose(view: View) -> Figure:
@@ -130,7 +128,7 @@ def compose(view: View) -> Figure:
     with own_settings():
         sheet = Sheet(DARK if view.options.get("theme") == "dark" else LIGHT)
         body = _PAGE.inset(top=_paint_heading(sheet, view, scene) - _PAGE.top)
-        paint_side(sheet, view, scene, pinned, replace(body, width=_SIDE_WIDTH))
+        paint_side(sheet, view, scene, pinned, body._replace(width=_SIDE_WIDTH))
         _paint_stage(sheet, view, scene, pinned, body.inset(left=_SIDE_WIDTH + _SIDE_GAP))
     return sheet.figure
 

@@ -7,9 +7,10 @@ from itertools import accumulate
 import numpy as np
 from matplotlib.path import Path
 
-from figurebook.app.render.picture.sheet import Box, Sheet
+from figurebook.app.render.picture.sheet import Sheet, box_path
 from figurebook.app.render.picture.text import Block, Face, Span, shrunk, unwrapped, wrapped
 from figurebook.core.arrays import Floats
+from figurebook.figures.labels import Box
 from figurebook.figures.scene import Cell, Table
 
 _SMALLEST_EM = 9
@@ -90,7 +91,7 @@ def _paint_row(sheet: Sheet, cells: Sequence[Cell], blocks: Sequence[Block], row
     lefts = accumulate(fit.widths, initial=row.left)
     for index, (cell, block, left, width) in enumerate(zip(cells, blocks, lefts, fit.widths, strict=False)):
         if cell.shaded:
-            sheet.fill(replace(row, left=left, width=width).path(), "wash")
+            sheet.fill(box_path(row._replace(left=left, width=width)), "wash")
         align = 0 if index == 0 or cell.prose else 0.5
         x = left + (width / 2 if align else _PAD_ACROSS * fit.em)
         top = row.top + (row.height - block.height) / 2
@@ -127,7 +128,7 @@ def paint_table(sheet: Sheet, table: Table, box: Box, em: float) -> None:
         heights = [height + share * spare for height, share in zip(heights, shares, strict=True)]
     tops = list(accumulate(heights, initial=box.top))
     for cells, blocks, top, height in zip(grid, fit.blocks, tops, heights, strict=False):
-        _paint_row(sheet, cells, blocks, replace(box, top=top, height=height), fit)
+        _paint_row(sheet, cells, blocks, box._replace(top=top, height=height), fit)
     for index, y in enumerate(tops):
         outer = index in (0, len(heights))
         role = "ink" if outer else "muted" if headed and index == 1 else "grid"

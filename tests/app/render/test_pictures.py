@@ -16,8 +16,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from PIL import Image, ImageColor
 
-from figurebook.app.render.geometry import placed_labels
-from figurebook.app.render.markup import change_text, keyed_marks
+from figurebook.app.render.geometry import keyed_marks
+from figurebook.app.render.label_layout import placed_labels
+from figurebook.app.render.markup import change_text
 from figurebook.app.render.palette import DARK, LIGHT
 from figurebook.app.render.picture.slide import compose, picture
 from figurebook.app.state.inputs import split_query

@@ -161,11 +161,6 @@ def test_the_handle_lies_on_the_ppv_curve(prevalence):
     assert np.interp(prevalence, curve.x, curve.y) == pytest.approx(handle.y, rel=0.01)
 
 
-@pytest.mark.parametrize("typed", ["++-", "  -", "+ −"])
-def test_results_survive_a_hand_typed_link(typed):
-    assert Inputs.param.results.read(typed) == "++-"
-
-
 def test_the_script_prints_the_same_numbers(capsys):
     exec(FIGURE.python(Inputs(**PRESETS["monitor"])), {})
     assert f"PPV {show(**PRESETS['monitor'])[0].screening.ppv}" in capsys.readouterr().out

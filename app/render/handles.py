@@ -1,0 +1,129 @@
+"""A chart's handles as knobs, each with paths of positions and values along which the page follows the pointer."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, cast
+
+import numpy as np
+
+from figurebook.app.render.axes import Scale, upright
+from figurebook.core.arrays import Floats
+from figurebook.figures.digits import round_step
+from figurebook.figures.inputs import Input, Integer, Number, Numbers
+from figurebook.figures.marks import Follow, Handle, Track
+from figurebook.figures.scene import Chart
+
+_LONGEST_STEP = 0.06
+"""Between two stops, as a share of the chart."""
+
+
+@dataclass(frozen=True)
+class Move:
+    input: str
+    index: int | None
+    values: Floats
+    positions: Mapping[str, Floats]
+    """On x, on y or on both."""
+    stops: tuple[float, ...] | None
+    """Given where the input's own stops do not serve: they are too few here, or the value lies beyond them."""
+
+
+@dataclass(frozen=True)
+class Knob:
+    handle: Handle
+    x: float
+    y: float
+    moves: tuple[Move, ...]
+
+
+def _path(scales: Mapping[str, Scale], move: Follow | Track) -> tuple[Floats, dict[str, Floats]]:
+    if isinstance(move, Track):
+        given = (("x", move.x), ("y", move.y))
+        return np.array(move.values, dtype=float), {
+            name: scales[name].place(at) for name, at in given if at is not None
+        }
+    axis, start, end = scales[move.axis]
+    if not axis.log:
+        return np.array([axis.low, axis.high], dtype=float), {move.axis: np.array([start, end], dtype=float)}
+    shares = np.arange(49) / 48
+    values = np.exp(math.log(axis.low) + shares * (math.log(axis.high) - math.log(axis.low)))
+    return values, {move.axis: start + (end - start) * shares}
+
+
+def _distances(values: Floats, positions: Mapping[str, Floats]) -> tuple[Floats, Floats]:
+    """A path's values in rising order, and how far along its visible part each lies."""
+    points = np.clip(np.array(list(positions.values())), 0, 1)
+    kept = np.flatnonzero(~np.isnan(points.sum(axis=0)))
+    kept = kept[np.argsort(values[kept])]
+    steps = np.sqrt((np.diff(points[:, kept]) ** 2).sum(axis=0))
+    return values[kept], np.concatenate([[0], np.cumsum(steps)])
+
+
+def _are_close(stops: tuple[float, ...], values: Floats, positions: Mapping[str, Floats]) -> bool:
+    """Whether a knob that snaps to these stops moves smoothly."""
+    first, last = bisect_left(stops, values.min()), bisect_right(stops, values.max())
+    if last - first < 3:
+        return False
+    rising, distances = _distances(values, positions)
+    return not len(rising) or bool(np.diff(np.interp(stops[first:last], rising, distances)).max() < _LONGEST_STEP)
+
+
+@lru_cache(maxsize=256)
+def _rounded(values: bytes, bounds: tuple[float, float]) -> tuple[float, ...]:
+    """Each to the digits that tell it from its neighbours."""
+    exact = np.frombuffer(values)
+    gaps = np.abs(np.gradient(exact)).tolist()
+    steps = ((value, round_step(gap / 2)) for value, gap in zip(exact.tolist(), gaps, strict=True) if gap > 1e-300)
+    stops = (float(f"{round(value / step) * step:.14g}") for value, step in steps)
+    return tuple(sorted({min(max(stop, bounds[0]), bounds[1]) + 0.0 for stop in stops}))
+
+
+def _own_stops(
+    kind: Number | Integer | Numbers, value: float, values: Floats, positions: Mapping[str, Floats]
+) -> tuple[float, ...] | None:
+    """None where the input's stops serve. A list of stops that an author chose always does."""
+    if isinstance(kind, Integer) or isinstance(getattr(kind, "step", None), tuple):
+        assert not isinstance(kind, Numbers)
+        return None if kind.stops[0] <= value <= kind.stops[-1] else kind.stops_reaching(cast(int, value))
+    if kind.stops[0] <= value <= kind.stops[-1] and _are_close(kind.stops, values, positions):
+        return None
+    rising, distances = _distances(values, positions)
+    if not distances[-1]:
+        return (value,)
+    return _rounded(np.interp(np.linspace(0, distances[-1], 161), distances, rising).tobytes(), kind.bounds) or (value,)
+
+
+def _moves(
+    handle: Handle, scales: Mapping[str, Scale], kinds: Mapping[str, Input[Any]], now: Mapping[str, Any]
+) -> Iterator[Move]:
+    for move in handle.moves:
+        kind = kinds[move.input]
+        assert isinstance(kind, Number | Integer | Numbers), f"A handle cannot move {move.input}."
+        value = now[move.input] if move.index is None else now[move.input][min(move.index, len(now[move.input]) - 1)]
+        values, positions = _path(scales, move)
+        listed = values.tolist()
+        low, high = min(listed, default=math.nan), max(listed, default=math.nan)
+        # From beyond its path, the least touch would throw the value to the path's end.
+        if low - (high - low) / 200 <= value <= high + (high - low) / 200:
+            yield Move(move.input, move.index, values, positions, _own_stops(kind, value, values, positions))
+
+
+def knob_places(chart: Chart) -> Iterator[tuple[Handle, dict[str, Scale], float, float]]:
+    """Each handle that has a place, with its scales. One beyond the axes waits at the edge."""
+    for layer in chart.layers:
+        scales = {"x": Scale(chart.x), "y": upright(layer)}
+        for mark in layer.marks:
+            if isinstance(mark, Handle):
+                x, y = scales["x"].place_one(mark.x), scales["y"].place_one(mark.y)
+                if not math.isnan(x + y) or (math.isinf(x) and math.isinf(y)):
+                    yield mark, scales, min(max(x, 0), 1), min(max(y, layer.bottom), layer.top)
+
+
+def knobs(chart: Chart, kinds: Mapping[str, Input[Any]], now: Mapping[str, Any]) -> list[Knob]:
+    """`now` has the value in use of each input."""
+    return [
+        Knob(handle, x, y, tuple(_moves(handle, scales, kinds, now))) for handle, scales, x, y in knob_places(chart)
+    ]

@@ -1,0 +1,163 @@
+"""Short functions that give marks and axes with good defaults."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypedDict, Unpack, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from figurebook.figures.digits import multiples, number, round_step, signed
+from figurebook.figures.marks import Area, Dash, Dots, Line, Mark, Marks, Role, Shape, Weight, flattened
+from figurebook.figures.scene import Axis, Cell, Table
+from figurebook.figures.shapes import band, columns, horizontal, rectangles, segments, vertical
+
+
+class LineStyle(TypedDict, total=False):
+    weight: Weight
+    dash: Dash
+    opacity: float
+    keyed: bool
+
+
+class AreaStyle(TypedDict, total=False):
+    opacity: float
+    outline: Role | None
+    hatched: bool
+    keyed: bool
+
+
+class AxisStyle(TypedDict, total=False):
+    percent: bool
+    grid: bool
+
+
+@overload
+def answer(*parts: Table) -> list[Table]: ...
+@overload
+def answer(*parts: str | Cell) -> list[Cell]: ...  # type: ignore[overload-overlap]
+@overload
+def answer(*parts: Marks) -> list[Mark]: ...
+def answer(*parts: Any) -> list[Any]:
+    """These marks, cells or tables give the answer away, so they are hidden while the room guesses."""
+    each: list[Any] = [Cell(part) if isinstance(part, str) else part for part in parts]
+    return [replace(part, answer=True) for part in flattened(each)]
+
+
+def rule(
+    name: str = "",
+    role: Role = "muted",
+    *,
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    **style: Unpack[LineStyle],
+) -> Line:
+    """Fine lines right across the chart, at each `x` or at each `y`."""
+    if (x is None) == (y is None):
+        raise TypeError("A rule takes either x or y.")
+    style.setdefault("weight", "hair")
+    return Line(name, *(horizontal(y if y is not None else 0) if x is None else vertical(x)), role, **style)
+
+
+def filled(
+    name: str, x: ArrayLike, y: ArrayLike, role: Role, *, fill: float = 0.2, **style: Unpack[LineStyle]
+) -> list[Mark]:
+    """A curve, with a tint of opacity `fill` between it and zero."""
+    return [Area("", *band(x, 0, y), role, opacity=fill), Line(name, x, y, role, **style)]
+
+
+def bars(
+    name: str,
+    at: ArrayLike,
+    to: ArrayLike,
+    role: Role,
+    *,
+    start: ArrayLike = 0,
+    width: ArrayLike = 0.8,
+    across: bool = False,
+    tips: Sequence[str] | None = None,
+    **style: Unpack[AreaStyle],
+) -> Area:
+    """Bars centred on `at`, from `start` to `to`: upright, or lying `across`. Each one's tip is its length."""
+    at, to, start, width = columns(at, to, start, width)
+    sides = at - width / 2, at + width / 2
+    corners = rectangles(start, to, *sides) if across else rectangles(*sides, start, to)
+    style.setdefault("opacity", 0.55)
+    tips = list(map(number, (to - start).tolist())) if tips is None else tips
+    return Area(name, *corners, role, tips=tips, **style)
+
+
+def arrows(
+    name: str,
+    x0: ArrayLike,
+    y0: ArrayLike,
+    x1: ArrayLike,
+    y1: ArrayLike,
+    role: Role = "ink",
+    *,
+    head: float,
+    **style: Unpack[LineStyle],
+) -> list[Mark]:
+    """Level or upright arrows. `head` is about a head's length in the chart's units: far shorter arrows have none."""
+    x0, y0, x1, y1 = columns(x0, y0, x1, y1)
+    marks: list[Mark] = [Line(name, *segments(x0, y0, x1, y1), role, **style)]
+    directions: tuple[tuple[Shape, int, int], ...] = (("right", 1, 0), ("left", -1, 0), ("up", 0, 1), ("down", 0, -1))
+    for shape, across, up in directions:
+        lengths = across * (x1 - x0) + up * (y1 - y0)
+        if (shown := lengths > head / 12).any():
+            back = np.minimum(lengths[shown], head) / 2
+            tips = [signed((across + up) * length) for length in lengths[shown].tolist()]
+            marks.append(Dots(name, x1[shown] - across * back, y1[shown] - up * back, role, shape=shape, tips=tips))
+    return marks
+
+
+def lanes(names: Iterable[str], label: str = "", *, across: bool = False) -> Axis:
+    """An axis of named lanes, from the top down or, `across`, from the left. Lane i is from i − ½ to i + ½."""
+    ticks: dict[float, str] = dict(enumerate(names))
+    ends = -0.5, max(len(ticks), 1) - 0.5
+    return Axis(label, *(ends if across else ends[::-1]), ticks=ticks, grid=False, lanes=True)
+
+
+def reach(values: ArrayLike, *steps: float) -> float:
+    """A limit for an axis that seldom moves: the first of `steps` that no finite value exceeds in size.
+
+    Past the last step it doubles. With no steps it is 1, 2 or 5 times a power of ten.
+
+    >>> reach([0.3, -0.7], 0.5, 1), reach(9, 0.5, 1), reach(0.013)
+    (1, 16.0, 0.02)
+    """
+    sizes = np.abs(np.asarray(values, dtype=float))
+    needed = min(float(sizes.max(initial=0, where=np.isfinite(sizes))), 1e300)
+    if not steps:
+        return round_step(max(needed, 1e-300)) if needed else 1.0
+    if needed > steps[-1]:
+        return steps[-1] * 2.0 ** math.ceil(math.log2(needed / steps[-1]))
+    return next(step for step in steps if needed <= step)
+
+
+def covering(
+    label: str,
+    values: ArrayLike,
+    *steps: float,
+    form: Literal["from-zero", "about-zero", "close", "log"] = "from-zero",
+    **style: Unpack[AxisStyle],
+) -> Axis:
+    """An axis that covers the finite values, and moves in calm steps.
+
+    From zero and about zero, it goes as far as `reach(values, *steps)`. A `close` axis has round ends near the values,
+    wherever they lie. A `log` axis has whole decades, `steps[0]` at a time.
+    """
+    if form in ("from-zero", "about-zero"):
+        high = reach(values, *steps)
+        return Axis(label, -high if form == "about-zero" else 0, high, **style)
+    found = np.asarray(values, dtype=float).ravel()
+    found = found[np.isfinite(found) & ((found > 0) | (form != "log"))]
+    low, high = (float(found.min()), float(found.max())) if len(found) else (1.0, 1.0)
+    if form == "log":
+        powers = multiples(math.log10(low), math.log10(high), steps[0] if steps else 1)
+        first, last = max(powers[0], -300), min(powers[-1], 300)
+        return Axis(label, 10.0 ** min(first, last - 1), 10.0**last, log=True, **style)
+    spread = max(high - low, abs(high) * 1e-9, 1e-300) if high > low else abs(high) or 1
+    ends = multiples(low - spread / 20, high + spread / 20, round_step(spread / 4))
+    return Axis(label, ends[0], ends[-1], **style)
