@@ -1,7 +1,7 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/figurebook && /opt/figurebook/bin/pip install --no-cache-dir .
+RUN python -m venv /opt/figurebook && /opt/figurebook/bin/pip install --no-cache-dir -c constraints.txt .
 
 FROM python:3.11-slim
 COPY --from=build /opt/figurebook /opt/figurebook

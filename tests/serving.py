@@ -24,13 +24,13 @@ def chromium_path():
 class Server:
     """`with Server("--prefix", "/p") as server:` gives `server.url`, with no final slash."""
 
-    def __init__(self, *options, command=("-m", "figurebook.app")):
-        self.options, self.command, self.port = options, command, 0
+    def __init__(self, *options, command=("-m", "figurebook.app"), launcher=()):
+        self.options, self.command, self.port = options, (*launcher, sys.executable, *command), 0
         self.errors = tempfile.TemporaryFile("a+")  # noqa: SIM115
 
     def start(self):
         """A restart takes the same port."""
-        words = [sys.executable, *self.command, "serve", "--no-browser", "--port", str(self.port), *self.options]
+        words = [*self.command, "serve", "--no-browser", "--port", str(self.port), *self.options]
         self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=self.errors, text=True)
         self.printed = ""
         while "Ctrl-C" not in self.printed:

@@ -3,7 +3,6 @@
 import asyncio
 import errno
 import gc
-import ipaddress
 import logging
 import re
 import signal
@@ -13,15 +12,15 @@ import webbrowser
 from contextlib import suppress
 from typing import Any
 
-import ifaddr
 from bokeh.server.tornado import BokehTornado
-from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
 from tornado.web import RedirectHandler
 
 from figurebook.app.render import downloads
 from figurebook.app.server import lecture_routes, routes, sessions, sharing, upload_routes
+from figurebook.app.server.addresses import Listening
+from figurebook.app.server.connections import Connections, most_connections
 from figurebook.app.server.handler import Site
 from figurebook.figures import SLUGS
 
@@ -54,7 +53,9 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
         ("/data/([^/]+)/file", upload_routes.Upload, shared),
         ("/report", upload_routes.Report, shared),
         ("/qr", sharing.QrCode, shared),
-        ("/lecture/?", lecture_routes.LecturePage, shared),
+        ("/lecture", lecture_routes.LecturePage, shared),
+        # Steps are fetched as pages of the top level, so the lecture must be one too.
+        ("/lecture/", RedirectHandler, {"url": "../lecture", "permanent": False}),
         ("/lecture/open", lecture_routes.OpenLecture, shared),
         ("/lecture/save", lecture_routes.SaveLecture, shared),
         ("/([^/]+)/token", sessions.Token, shared),
@@ -80,57 +81,31 @@ def listen(address: str, port: int) -> list[socket.socket]:
         raise ValueError(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
 
 
-def network_hosts(bound: str) -> list[str]:
-    """The addresses at which other devices can reach a socket, the likeliest for a room first."""
-    address = ipaddress.ip_address(bound)
-    if not address.is_unspecified:
-        return [] if address.is_loopback else [bound]
-    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not re.match("(?i)w|e", adapter.name))
-    found = (ipaddress.ip_address(ip.ip) for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str))
-    return [str(ip) for ip in sorted(found, key=lambda ip: ip.is_link_local) if not ip.is_loopback]
-
-
-def _url(host: str, port: int, prefix: str) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
-
-
-def _allow_a_class_of_sockets() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
 async def _run(sockets: list[socket.socket], site: Site, prefix: str, browse: bool) -> None:
     stop = asyncio.Event()
     with suppress(NotImplementedError):  # On Windows, Ctrl-C arrives as KeyboardInterrupt.
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    most = most_connections()
+    site.fit_within(most)
     application = make_application(site, prefix)
     application.initialize(IOLoop.current())
     application.start()
-    http = HTTPServer(application, max_header_size=LONGEST_LINK, max_body_size=2**20)
-    http.add_sockets(sockets)
+    connections = Connections(application, sockets, most, max_header_size=LONGEST_LINK, max_body_size=2**20)
     PeriodicCallback(site.uploads.sweep, 5000).start()
     # What has been imported lives for ever, and need not be searched for garbage during a drag.
     gc.freeze()
 
     bound, port = sockets[0].getsockname()[:2]
-    own = _url("127.0.0.1" if ipaddress.ip_address(bound).is_unspecified else bound, port, prefix)
-    shared = [_url(host, port, prefix) for host in network_hosts(bound)]
-    site.room_address = shared[0] if shared else None
-    start = own + ("lecture" if site.lecture else "")
+    site.listening = Listening(bound, port, prefix)
+    shared, start = site.listening.shared_urls(), site.listening.own_url() + ("lecture" if site.lecture else "")
     lines = [f"figurebook is at {start}", *(f"On the local network: {url}" for url in shared), "Press Ctrl-C to stop."]
     print(*lines, sep="\n", flush=True)
     if browse:
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, start)
     await stop.wait()
-    http.stop()
     application.stop()
-    await http.close_all_connections()
+    await connections.close()
 
 
 def serve(site: Site, *, address: str, port: int, prefix: str = "", browse: bool = False) -> None:
@@ -138,7 +113,6 @@ def serve(site: Site, *, address: str, port: int, prefix: str = "", browse: bool
     if not re.fullmatch(r"[\w.~/-]*", prefix, re.ASCII):
         raise ValueError(f"--prefix cannot be {prefix!r}: it must be a path such as /figures.")
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
-    _allow_a_class_of_sockets()
     # A frame takes about a millisecond, so threads must hand over sooner than Python's usual five.
     sys.setswitchinterval(0.0005)
     with suppress(KeyboardInterrupt):

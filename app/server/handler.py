@@ -1,7 +1,8 @@
 """What every route shares: the site's settings, compressed and cached replies, and errors as clear JSON."""
 
 import gzip
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,7 @@ from figurebook.app.lessons.lecture import Lecture
 from figurebook.app.pages import assets
 from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
+from figurebook.app.server.addresses import Listening
 from figurebook.app.server.uploads import Uploads
 from figurebook.app.state.inputs import StateError, split_query
 from figurebook.app.state.own_data import Loaded, kind_of
@@ -32,13 +34,21 @@ GONE = "This page is for your own data, which is not on the server. A link does 
 @dataclass
 class Site:
     most_sessions: int
-    room_address: str | None = None
-    """Where other devices reach this server, if they can."""
+    most_downloads: int = 400
+    downloads: int = 0
+    """Requests that wait for a picture."""
+    listening: Listening = field(default_factory=Listening)
     lecture: Lecture | None = None
     answers: work.Answers = field(default_factory=work.Answers)
-    files: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=32))
-    reading: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=300))
+    pictures: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=500))
+    """One thread, since matplotlib is not safe in more."""
+    reading: work.BySize = field(default_factory=work.BySize)
     uploads: Uploads = field(default_factory=Uploads)
+
+    def fit_within(self, connections: int) -> None:
+        """Sessions and waiting downloads hold their sockets, and must leave some for pages and frames."""
+        self.most_sessions = min(self.most_sessions, connections * 2 // 3)
+        self.most_downloads = min(self.most_downloads, connections // 4)
 
 
 class Refused(HTTPError):
@@ -54,6 +64,8 @@ class Handler(RequestHandler):
         self.site = site
         self.private = False
         """Set once the reply depends on a visitor's data, so that nothing keeps it."""
+        self.own_data: Loaded | None = None
+        """That data, if it is there."""
 
     def set_default_headers(self) -> None:
         self.set_header("X-Content-Type-Options", "nosniff")
@@ -84,24 +96,32 @@ class Handler(RequestHandler):
         cookie = self.get_cookie(VISITOR) or ""
         return cookie if 32 <= len(cookie) <= 64 else ""
 
-    def loaded(self, figure: AnyFigure) -> Loaded | None:
-        """This visitor's data of the kind that a figure takes."""
+    @property
+    def wanted_tag(self) -> str | None:
+        """From `data=own-TAG`. It is empty for `data=own`, the newest data, and None if no own data is asked for."""
+        word, _, tag = self.texts().get("data", "").partition("-")
+        return tag if word == "own" else None
+
+    def loaded(self, figure: AnyFigure, tag: str = "") -> Loaded | None:
+        """This visitor's data of the kind that a figure takes: the newest, unless a tag is given."""
         entry = self.site.uploads.find(self.visitor, kind.name) if (kind := kind_of(figure)) else None
-        return entry.loaded if entry else None
+        return entry.find(tag) if entry else None
 
     async def asked(self, slug: str) -> tuple[AnyFigure, dict[str, str]]:
         """The figure that this request means, which with `data=own` is the visitor's, and its other parameters."""
         figure, texts = self.figure(slug), self.texts()
-        if not figure.own_data or texts.pop("data", None) != "own":
+        if figure.own_data:
+            texts.pop("data", None)
+        if not figure.own_data or (tag := self.wanted_tag) is None:
             return figure, texts
-        self.private = True
-        if not (loaded := self.loaded(figure)):
+        self.private, self.own_data = True, (loaded := self.loaded(figure, tag))
+        if not loaded:
             raise Refused(410, GONE)
         try:
             shown = (
                 loaded.shown_by(figure)
                 if loaded.is_ready(figure)
-                else await self.site.reading.run(loaded.shown_by, figure)
+                else await self.site.reading.run(loaded.nbytes, loaded.shown_by, figure)
             )
         except ValueError as error:
             raise Refused(422, str(error)) from None
@@ -115,6 +135,16 @@ class Handler(RequestHandler):
         if self.private:
             return await make()
         return await self.site.answers.get(f"{variant} {self.request.uri}", make)
+
+    @contextmanager
+    def queueing_for_a_picture(self) -> Iterator[None]:
+        if self.site.downloads >= self.site.most_downloads:
+            raise work.Busy
+        self.site.downloads += 1
+        try:
+            yield
+        finally:
+            self.site.downloads -= 1
 
     def send(self, body: str | bytes, content_type: str, cache: str = NEVER) -> None:
         self.set_header("Content-Type", content_type)

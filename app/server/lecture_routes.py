@@ -25,7 +25,7 @@ class OpenLecture(Handler):
 
     async def post(self) -> None:
         try:
-            lecture = await self.site.files.run(read_lecture, self.request.body, "The file")
+            lecture = await self.site.reading.run(len(self.request.body), read_lecture, self.request.body, "The file")
         except ValueError as error:
             raise Refused(400, str(error)) from None
         self.send(to_json(lecture), JSON)
@@ -46,6 +46,8 @@ class SaveLecture(Handler):
 
     async def post(self) -> None:
         try:
-            self.send(await self.site.files.run(_file_for, self.request.body), "application/toml")
+            self.send(
+                await self.site.reading.run(len(self.request.body), _file_for, self.request.body), "application/toml"
+            )
         except ValueError as error:
             raise Refused(400, str(error)) from None

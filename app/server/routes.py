@@ -43,7 +43,9 @@ class PageHandler(Handler):
             return work.zipped(self._needs_data_page(self.figure(slug), refusal.message))
         data = self._data_offer(self.figure(slug), kind)
         held = bool(data and data.held)
-        mode = {"data": "own"} if self.private else {"data": "none"} if held else {}
+        mode = {"data": "none"} if held else {}
+        if self.own_data:
+            mode = {"data": "own" if self.own_data is self.loaded(self.figure(slug)) else f"own-{self.own_data.tag}"}
 
         def make() -> bytes:
             view = read_view(figure, texts)
@@ -56,10 +58,10 @@ class PageHandler(Handler):
     def _data_offer(self, figure: AnyFigure, kind: Kind) -> DataOffer | None:
         if not (files := kind_of(figure)):
             return None
-        loaded = self.loaded(figure)
-        if not self.private:
-            return DataOffer(files, held=bool(loaded) and kind == "dashboard")
-        return DataOffer(files, loaded, others=[other for other in figures_taking(files.name) if other is not figure])
+        if not self.own_data:
+            return DataOffer(files, held=bool(self.loaded(figure)) and kind == "dashboard")
+        others = [other for other in figures_taking(files.name) if other is not figure]
+        return DataOffer(files, self.own_data, others=others)
 
     def _needs_data_page(self, figure: AnyFigure, message: str) -> str:
         """In place of a figure whose data has gone, or does not suit it."""
@@ -135,11 +137,13 @@ def chunk_states(figure: AnyFigure, texts: dict[str, str]) -> list[dict[str, str
 
 
 class Frames(Handler):
+    @property
+    def wanted_tag(self) -> str | None:
+        """A page of own data has its tag in place of the build."""
+        return None if super().wanted_tag is None else self.path_args[0]
+
     async def get(self, build: str, slug: str) -> None:
         figure, texts = await self.asked(slug)
-        if self.private and (loaded := self.loaded(self.figure(slug))) and loaded.tag != build:
-            raise Refused(409, "Your data has changed since this page opened.")
-
         worker = work.private_frames if self.private else work.frames
         lecturing = texts.pop("present", None) is not None
 

@@ -21,7 +21,11 @@ class Download(Handler):
         def make() -> bytes:
             return downloads.download(read_view(figure, texts).checked(), extension)
 
-        body = await self.remembered(lambda: self.site.files.run(make))
+        if extension == "csv":
+            body = await self.remembered(lambda: work.in_thread(make))
+        else:
+            with self.queueing_for_a_picture():
+                body = await self.remembered(lambda: self.site.pictures.run(make))
         self.set_header("Content-Disposition", f'attachment; filename="{figure.slug}.{extension}"')
         self.send(body, downloads.TYPES[extension])
 
@@ -42,6 +46,10 @@ class QrCode(Handler):
             local = bool(_THIS_COMPUTER.fullmatch(urlsplit(base).hostname or "localhost"))
         except ValueError:
             raise Refused(400, "base must be a URL.") from None
-        link = ((self.site.room_address or base) if local else base) + path
-        reachable = not local or self.site.room_address is not None
-        self.send(to_json({"link": link, "reachable": reachable, "image": await work.in_thread(_qr_code, link)}), JSON)
+        # A request for localhost that comes from elsewhere has been forwarded, as into a container, whose own addresses
+        # mean nothing to the room.
+        direct = local and _THIS_COMPUTER.fullmatch(self.request.remote_ip or "")
+        shared = await work.in_thread(self.site.listening.shared_urls) if direct else []
+        link = [*shared, base][0] + path
+        image = await work.in_thread(_qr_code, link)
+        self.send(to_json({"link": link, "reachable": bool(shared) or not local, "image": image}), JSON)

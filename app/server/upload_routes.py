@@ -1,10 +1,12 @@
 """The routes by which a visitor loads, changes, renews and removes their own data."""
 
+import asyncio
 import secrets
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable
+from typing import Any, cast
 
 import orjson
+from tornado.http1connection import HTTP1Connection
 from tornado.web import stream_request_body
 
 from figurebook.app import predictions
@@ -13,11 +15,18 @@ from figurebook.app.predictions.limits import check_bytes
 from figurebook.app.predictions.table import EXAMPLE_CREDIT
 from figurebook.app.render.frames import to_json
 from figurebook.app.server.handler import GONE, HTML, JSON, VISITOR, Handler, Refused
-from figurebook.app.server.uploads import VisitorData
+from figurebook.app.server.uploads import Full, VisitorData
 from figurebook.app.state import own_data
+from figurebook.app.state.inputs import split_query
+from figurebook.app.state.own_data import Loaded
 from figurebook.figures.figure import FileKind
 
 _NO_COOKIE = "This browser did not send figurebook's cookie, which keeps your data apart from others'. Allow cookies."
+_LONGEST_UPLOAD_SECONDS = 3600
+
+
+def _named(name: str, error: ValueError) -> str:
+    return str(error) if str(error).startswith(name) else f"{name}: {error}"
 
 
 def _options(table: predictions.Table, chosen: dict[str, Any]) -> dict[str, object]:
@@ -33,6 +42,8 @@ def _options(table: predictions.Table, chosen: dict[str, Any]) -> dict[str, obje
 
 
 class DataHandler(Handler):
+    """A page names the data that it shows in `data`, its slug in `figure`, and its own query in `view`."""
+
     @property
     def kind(self) -> FileKind:
         """The kind of file that the address names."""
@@ -50,53 +61,85 @@ class DataHandler(Handler):
             raise Refused(400, _NO_COOKIE)
         return self.visitor
 
-    def send_status(self, entry: VisitorData | None, **more: object) -> None:
+    def shown(self, entry: VisitorData | None) -> Loaded | None:
+        return entry.find(self.wanted_tag or "") if entry else None
+
+    def send_status(self, entry: VisitorData | None, loaded: Loaded | None, **more: object) -> None:
         status: dict[str, object] = {"progress": entry and entry.progress}
-        if entry and (loaded := entry.loaded):
+        if entry and (newest := entry.find()):
+            status["newest"] = newest.tag
+        if loaded:
             status |= {"tag": loaded.tag, "description": loaded.description, "notes": loaded.notes}
             if loaded.selection:
                 status |= {"chosen": loaded.summary, "options": _options(loaded.selection.table, dict(loaded.summary))}
         self.send(to_json(status | more), JSON)
 
-    async def choose(self, entry: VisitorData, table: predictions.Table, choice: dict[str, Any]) -> None:
-        """Take a choice of columns. Until one succeeds, the previous data stays."""
-        try:
-            selection = await self.site.reading.run(lambda: predictions.choose(table, **choice))
-        except predictions.DataError as error:
-            current = entry.loaded and entry.loaded.selection
-            self.site.uploads.replace(entry, entry.loaded, None if current and current.table is table else table)
-            options = _options(table, choice)
-            if isinstance(error, predictions.Question):
-                asked = {"question": error.question, "options": options | {error.setting: error.options}}
-                return self.send_status(entry, chosen=choice, **asked)
-            return self.send_status(entry, chosen=choice, options=options, problem=str(error))
-        self.site.uploads.replace(entry, own_data.from_selection(selection), None)
-        self.send_status(entry)
+    async def accept(self, entry: VisitorData, loaded: Loaded) -> None:
+        """Keeps new data if the asking page's figure can show it, and gives that page its next query."""
+        texts, before = self.texts(), self.shown(entry)
+        figures = own_data.figures_taking(self.kind.name)
+        only = figures[0] if len(figures) == 1 else None
+        asking = next((figure for figure in figures if figure.slug == texts.get("figure")), only)
 
-    async def refusing(self, attempt: Callable[[], Any]) -> None:
+        def show() -> str:
+            if not asking:
+                return ""
+            old = before.shown_by(asking) if before and before.is_ready(asking) and self.wanted_tag else None
+            return own_data.carried_query(split_query(texts.get("view", "")), old, loaded.shown_by(asking))
+
+        query = await self.site.reading.run(loaded.nbytes, show)
+        self.site.uploads.add(entry, loaded)
+        self.send_status(entry, loaded, query=query)
+
+    async def choose(self, entry: VisitorData, table: predictions.Table, choice: dict[str, Any]) -> None:
+        """Take a choice of columns. Until one is accepted, the previous data stays and the table waits."""
+        selection = None
         try:
-            await attempt()
+            selection = await self.site.reading.run(table.nbytes, lambda: predictions.choose(table, **choice))
+            await self.accept(entry, own_data.from_selection(selection))
+        except Full:
+            raise
         except ValueError as error:
-            raise Refused(400, str(error)) from None
+            shown, chosen = self.shown(entry), selection.summary() if selection else choice
+            is_new = not (shown and shown.selection and shown.selection.table is table)
+            self.site.uploads.set_pending(entry, table if is_new else None)
+            reply: dict[str, Any] = {"chosen": chosen, "options": _options(table, chosen)}
+            if isinstance(error, predictions.Question):
+                reply["question"] = f"{table.name}: {error.question}"
+                reply["options"][error.setting] = error.options
+            else:
+                reply["problem"] = f"{table.name}: {error}"
+            self.send_status(entry, shown, pending=table.sha256 if is_new else None, **reply)
+
+    async def refusing(self, attempt: Awaitable[None], name: str = "") -> None:
+        try:
+            await attempt
+        except ValueError as error:
+            raise Refused(413 if isinstance(error, Full) else 400, _named(name, error)) from None
 
 
 class Data(DataHandler):
     def get(self, kind: str) -> None:
+        """Also renews the data. A `page` keeps it, even after newer data comes, until that page is `leaving`."""
         if not self.visitor:
             path, secure = f"{self.settings['prefix']}/", self.request.headers.get("X-Forwarded-Proto") == "https"
             self.set_cookie(VISITOR, secrets.token_urlsafe(24), path=path, httponly=True, samesite="Lax", secure=secure)
-        entry = self.site.uploads.find(self.visitor, self.kind.name)
-        self.send_status(entry, example=EXAMPLE_CREDIT)
+        entry, texts = self.site.uploads.find(self.visitor, self.kind.name), self.texts()
+        if (loaded := self.shown(entry)) and entry and (page := texts.get("page")):
+            entry.claim(loaded.tag, page[:20], 0 if "leaving" in texts else self.site.uploads.kept_seconds)
+        self.send_status(entry, loaded, example=EXAMPLE_CREDIT)
 
     def delete(self, kind: str) -> None:
         self.site.uploads.remove(self.require_own_page(), self.kind.name)
-        self.send_status(None)
+        self.send_status(None, None)
 
     async def put(self, kind: str) -> None:
-        """Change the choice of columns, of the file that waits if `pending` is given."""
-        entry = self.site.uploads.find(self.require_own_page(), self.kind.name)
-        selection = entry and entry.loaded and entry.loaded.selection
-        table = entry and (entry.pending if "pending" in self.texts() else selection and selection.table)
+        """Change the choice of columns. `pending` means the file that waits, and may give its SHA-256."""
+        entry, pending = self.site.uploads.find(self.require_own_page(), self.kind.name), self.texts().get("pending")
+        selection = shown.selection if (shown := self.shown(entry)) else None
+        table = entry and (selection and selection.table if pending is None else entry.pending)
+        if pending and not (table and table.sha256 == pending):
+            raise Refused(410, "That file no longer waits on the server. Load it again.")
         if not entry or not table:
             raise Refused(410, GONE)
         try:
@@ -107,12 +150,20 @@ class Data(DataHandler):
             choice |= {"scores": [str(name) for name in given.get("scores", ())], "logits": bool(given.get("logits"))}
         except (ValueError, AttributeError, TypeError):
             raise Refused(400, "This is not a choice of columns.") from None
-        await self.refusing(lambda: self.choose(entry, table, choice))
+        await self.refusing(self.choose(entry, table, choice), table.name)
 
 
 @stream_request_body
 class Upload(DataHandler):
-    _reserved = 0
+    """A file counts against the server's room as it arrives, so one that stalls holds little, and not for long."""
+
+    _arrived = 0
+    _refusal: Full | None = None
+    _stalling: asyncio.TimerHandle | None = None
+
+    @property
+    def name(self) -> str:
+        return self.texts().get("name", "upload")[:200]
 
     def prepare(self) -> None:
         """Refuse a file that is too large before any of it arrives."""
@@ -123,72 +174,91 @@ class Upload(DataHandler):
         try:
             if self.kind.name == own_data.PREDICTIONS:
                 check_bytes(int(length))
-            own_data.check_size(self.kind, self.texts().get("name", "The file")[:200], int(length))
+            own_data.check_size(self.kind, self.name, int(length))
             self.site.uploads.require_room(int(length))
         except ValueError as error:
-            raise Refused(413, str(error)) from None
+            raise Refused(413, _named(self.name, error)) from None
         self._chunks: list[bytes] = []
-        self._reserved = int(length)
-        self.site.uploads.arriving += self._reserved
-        self.request.connection.set_max_body_size(self._reserved)  # type: ignore[union-attr]
+        self._connection = cast(HTTP1Connection, self.request.connection)
+        self._connection.set_max_body_size(int(length))
+        self._connection.set_body_timeout(_LONGEST_UPLOAD_SECONDS)
+        self._expect_more(True)
+
+    def _expect_more(self, expected: bool) -> None:
+        if self._stalling:
+            self._stalling.cancel()
+        later, seconds = asyncio.get_running_loop().call_later, self.site.uploads.stalled_seconds
+        self._stalling = later(seconds, self._connection.stream.close) if expected else None
 
     def data_received(self, chunk: bytes) -> None:
-        self._chunks.append(chunk)
+        self._expect_more(True)
+        if self._refusal:  # A browser reads no reply until it has sent everything.
+            return
+        try:
+            self.site.uploads.require_room(len(chunk))
+        except Full as refusal:
+            self._refusal = refusal
+            self._release()
+        else:
+            self._chunks.append(chunk)
+            self._arrived += len(chunk)
+            self.site.uploads.arriving += len(chunk)
+
+    def _release(self) -> None:
+        self.site.uploads.arriving -= self._arrived
+        self._arrived, self._chunks = 0, []
 
     def on_finish(self) -> None:
-        self.site.uploads.arriving -= self._reserved
-        self._reserved, self._chunks = 0, []
+        self._expect_more(False)
+        self._release()
 
     def on_connection_close(self) -> None:
         self.on_finish()
         super().on_connection_close()
 
     async def post(self, kind: str) -> None:
-        await self.refusing(self._predictions if self.kind.name == own_data.PREDICTIONS else self._own_kind)
+        self._expect_more(False)
+        await self.refusing(self._take(), self.name)
 
-    def _file(self) -> tuple[str, bytes]:
+    async def _take(self) -> None:
+        if self._refusal:
+            raise self._refusal
+        entry = self.site.uploads.hold(self.visitor, self.kind.name)
+        self.site.uploads.set_pending(entry, None)
+        if self.kind.name == own_data.PREDICTIONS:
+            return await self.choose(entry, await self._table(entry), {})
+        content = self._content()
+        async with entry.turn:  # So that files sent together all join.
+            arguments = (self.kind, self.shown(entry), self.name, content)
+            await self.accept(entry, await self.site.reading.run(len(content), own_data.with_file, *arguments))
+
+    def _content(self) -> bytes:
         content, self._chunks = b"".join(self._chunks), []
-        return self.texts().get("name", "upload")[:200], content
+        return content
 
-    async def _predictions(self) -> None:
-        entry = self.site.uploads.hold(self.visitor, "predictions")
-
+    async def _table(self, entry: VisitorData) -> predictions.Table:
         def report(share: float) -> None:
             entry.progress = share
 
+        if "example" in self.texts():
+            return await self.site.reading.run(0, predictions.read_example)
         try:
-            if "example" in self.texts():
-                table = await self.site.reading.run(predictions.read_example)
-            else:
-                table = await self.site.reading.run(predictions.read_table, *self._file(), report)
+            return await self.site.reading.run(
+                self._arrived, predictions.read_table, self.name, self._content(), report
+            )
         finally:
             entry.progress = None
-        await self.choose(entry, table, {})
-
-    async def _own_kind(self) -> None:
-        entry = self.site.uploads.hold(self.visitor, self.kind.name)
-        name, content = self._file()
-
-        def join() -> own_data.Loaded:
-            loaded = own_data.with_file(self.kind, entry.loaded, name, content)
-            for figure in own_data.figures_taking(self.kind.name):
-                loaded.shown_by(figure)
-            return loaded
-
-        # The next file's turn comes only after this one is held, so files sent together all join.
-        self.site.uploads.replace(entry, await self.site.reading.run(join), None)
-        self.send_status(entry)
 
 
 class Report(DataHandler):
     async def get(self) -> None:
-        entry = self.site.uploads.find(self.visitor, "predictions")
-        if not entry or not (loaded := entry.loaded):
+        if not (loaded := self.shown(self.site.uploads.find(self.visitor, own_data.PREDICTIONS))):
             raise Refused(410, GONE)
+        await self.refusing(self._send_report(loaded))
 
-        async def attempt() -> None:
-            page = await self.site.files.run(report_page, loaded, self.texts())
-            self.set_header("Content-Disposition", 'attachment; filename="report.html"')
-            self.send(page, HTML)
-
-        await self.refusing(attempt)
+    async def _send_report(self, loaded: Loaded) -> None:
+        settings = {name: text for name, text in self.texts().items() if name != "data"}
+        with self.queueing_for_a_picture():
+            page = await self.site.pictures.run(report_page, loaded, settings)
+        self.set_header("Content-Disposition", 'attachment; filename="report.html"')
+        self.send(page, HTML)

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+from bisect import bisect
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from enum import IntEnum
@@ -93,6 +94,18 @@ class BoundedExecutor:
             return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
         finally:
             self._waiting -= 1
+
+
+class BySize:
+    """Work on files, in a queue for each order of size, so that a small file never waits for a large one."""
+
+    _BOUNDS = (10**6, 10**7, 5 * 10**7)
+
+    def __init__(self) -> None:
+        self._queues = [BoundedExecutor(depth=300) for _ in range(len(self._BOUNDS) + 1)]
+
+    async def run(self, nbytes: int, function: Callable[..., T], *arguments: object) -> T:
+        return await self._queues[bisect(self._BOUNDS, nbytes)].run(function, *arguments)
 
 
 def zipped(body: str | bytes, level: int = 4) -> bytes:

@@ -8,8 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from figurebook.app.state.view import read_view, view_query
 from figurebook.figures import SLUGS, load
 from figurebook.figures.figure import AnyFigure, FileKind
+from figurebook.figures.inputs import Choice, declared
 
 if TYPE_CHECKING:  # Importing polars is slow.
     from figurebook.app.predictions import Selection
@@ -32,7 +34,7 @@ class Loaded:
     nbytes: int
     selection: "Selection | None" = None
     tag: str = field(default_factory=lambda: secrets.token_hex(6))
-    """Tells a page that the data has changed since it opened."""
+    """Names this data in the requests of the pages that show it."""
     _figures: dict[str, AnyFigure] = field(default_factory=dict)
 
     def is_ready(self, figure: AnyFigure) -> bool:
@@ -44,6 +46,17 @@ class Loaded:
         if not self.is_ready(figure):
             self._figures[figure.slug] = figure.own_data.figure_for(self.data)
         return self._figures[figure.slug]
+
+
+def carried_query(texts: Mapping[str, str], before: AnyFigure | None, after: AnyFigure) -> str:
+    """What still holds of a link after its data has changed. A choice, such as a model, follows its name."""
+    texts, kinds = dict(texts), declared(after.inputs)
+    for name, old in declared(before.inputs).items() if before else ():
+        if isinstance(old, Choice) and isinstance(new := kinds.get(name), Choice):
+            chosen = old.options.get(texts.pop(name, old.default))
+            if same := [option for option, label in new.options.items() if label == chosen]:
+                texts[name] = same[0]
+    return view_query(read_view(after, texts))
 
 
 @cache

@@ -188,8 +188,8 @@ def test_the_qr_key_explains_sharing_on_a_loopback_server(page, site):
 
 def test_the_qr_key_shows_the_embed_at_the_rooms_address(page):
     shared = (
-        "import sys; from figurebook.app import cli; from figurebook.app.server import application as server;"
-        "server.network_hosts = lambda bound: ['lectern.example']; cli.main(sys.argv[1:])"
+        "import sys; from figurebook.app import cli; from figurebook.app.server import addresses;"
+        "addresses.network_hosts = lambda bound: ['lectern.example']; cli.main(sys.argv[1:])"
     )
     with Server(command=("-c", shared)) as server:
         visit(page, f"{server.url}/roc?separation=2&present=1")

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from browsing import drag, settle, shown, slider, visit
+from browsing import address, drag, field, settle, shown, slider, type_value, visit, watch
 from playwright.sync_api import expect
 from serving import Server
 
@@ -77,8 +77,7 @@ def test_pasted_logits_serve_for_reliability_once_declared_and_names_stay_text(p
     page.get_by_role("button", name="Your data").click()
     page.get_by_label("Pasted rows").fill("label\t<img src=x> score\n1\t3\n0\t-2\n1\t-1\n0\t0.5")
     page.get_by_role("button", name="Use the pasted rows").click()
-    expect(page.locator(".needs-data > header")).to_contain_text("If they are logits")
-    page.get_by_role("button", name="Load or change your data").click()
+    expect(page.locator(".own-data .problem")).to_contain_text("If they are logits")
     page.get_by_label("The scores are logits").check()
     page.get_by_role("button", name="Use these columns").click()
     expect(page.locator(".loaded")).to_contain_text("Logits from “<img src=x> score”")
@@ -113,15 +112,111 @@ def test_data_survives_a_short_reconnect_and_is_asked_for_after_a_restart(page):
         expect(page.locator(".needs-data > header")).to_contain_text("Load the file again")
 
 
-def test_several_results_files_are_compared(page, site):
+def file_of(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+TWO_MODELS = file_of("two.csv", "label,p_old,p_new\n1,0.9,0.8\n0,0.7,0.3\n1,0.6,0.7\n0,0.1,0.2\n")
+
+
+def load(page, file):
+    with page.expect_navigation():
+        upload(page, file)
+    page.wait_for_selector(".figurebook.live")
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name, exact=True).click()
+    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_refused_file_is_named_and_leaves_the_data_but_no_earlier_question(page, site):
+    visit(page, f"{site}/reliability")
+    load(page, TWO_MODELS)
+    upload(page, file_of("margins.csv", "label,score\n1,3\n0,-2\n"))
+    expect(page.locator(".own-data .problem")).to_contain_text("margins.csv: Calibration needs")
+    upload(page, INPUTS / "cats-and-dogs.csv")
+    expect(page.locator(".asked")).to_contain_text("cats-and-dogs.csv: Which label")
+    upload(page, file_of("empty.csv", " "))
+    expect(page.locator(".own-data .problem")).to_have_text("empty.csv: The file is empty.")
+    expect(page.locator(".asked")).to_be_hidden()
+    expect(page.locator(".own-data").get_by_label("p_old", exact=True)).to_be_checked()
+    page.reload()
+    expect(page.locator(".loaded")).to_contain_text("two.csv")
+
+
+def test_each_tab_keeps_its_own_file(page, site):
+    visit(page, f"{site}/roc")
+    load(page, TWO_MODELS)
+    second = watch(page.context.new_page())
+    visit(second, f"{site}/roc")
+    load(second, INPUTS / "european-excel.csv")
+
+    name, report = downloaded(page, "Report")
+    assert (name, "two.csv" in report, "european" in report) == ("report.html", True, False)
+    page.get_by_role("button", name="Share", exact=True).click()
+    name, plotted = downloaded(page, "CSV")
+    assert (name, "p_old" in plotted) == ("roc.csv", True)
+    page.keyboard.press("Escape")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    page.wait_for_url("**data=own-*")
+    page.reload()
+    expect(page.locator(".loaded")).to_contain_text("two.csv")
+    page.locator("a.same-data").click()
+    page.wait_for_url("**/reliability?*")
+    expect(page.locator(".loaded")).to_contain_text("two.csv")
+    assert "european-excel.csv" in downloaded(second, "Report")[1]
+    assert page.errors == second.errors == []
+
+
+def test_the_threshold_and_the_model_outlast_new_columns_a_reload_and_the_other_figure(page, site):
+    visit(page, f"{site}/roc?threshold=2")
+    load(page, TWO_MODELS)
+    assert page.url == f"{site}/roc?data=own"
+    visit(page, f"{site}/roc?model=2&data=own")
+    type_value(page, "threshold", "0.25")
+    settle(page)
+    kept = {"threshold": "0.25", "model": "2", "data": "own"}
+    load(page, TWO_MODELS)
+    assert address(page) == kept
+    for there in ({"model": "2", "data": "own"}, kept):
+        with page.expect_navigation():
+            page.locator("a.same-data").click()
+        page.wait_for_selector(".figurebook.live")
+        assert address(page) == there
+        expect(page.locator(".notice")).to_be_hidden()
+    page.get_by_role("button", name="Change").click()
+    page.locator(".own-data").get_by_label("p_old", exact=True).uncheck()
+    page.get_by_role("button", name="Use these columns").click()
+    expect(page.locator(".loaded")).to_contain_text("Scores from “p_new”.")
+    expect(field(page, "threshold")).to_have_value("0.25")
+
+
+def test_a_download_waits_for_a_busy_server_and_a_failure_is_shown(page, site):
+    visit(page, f"{site}/roc")
+    page.get_by_role("button", name="Share", exact=True).click()
+    page.route("**/roc.csv*", lambda route: route.fulfill(status=503, json={"error": "Busy."}), times=1)
+    assert downloaded(page, "CSV")[1].lstrip("\ufeff").startswith("panel,")
+    page.route("**/roc.png*", lambda route: route.fulfill(status=500, json={"error": "It broke."}))
+    page.get_by_role("link", name="PNG").click()
+    expect(page.locator(".share .problem")).to_have_text("The PNG was not downloaded. It broke.")
+
+
+def test_results_files_are_compared_and_a_bad_one_drops_no_other(page, site):
     (shipped,) = (
         file
         for file in (files("figurebook.figures.shakespeare_evals") / "data").iterdir()
         if file.name.endswith(".json")
     )
-    texts = [shipped.read_text().replace('"label": "', f'"label": "{name} ', 1) for name in ("early", "late")]
+    early, late, last = (
+        file_of("run.json", shipped.read_text().replace('"label": "', f'"label": "{name} ', 1))
+        for name in ("early", "late", "last")
+    )
     visit(page, f"{site}/shakespeare-evals")
-    upload(page, [{"name": "run.json", "mimeType": "application/json", "buffer": text.encode()} for text in texts])
-    expect(page.locator(".loaded")).to_contain_text("late ")
-    expect(page.locator(".loaded")).to_contain_text("early ")
-    assert page.errors == []
+    load(page, [early])
+    upload(page, [late, file_of("bad.json", "{"), last])
+    expect(page.locator(".own-data .problem")).to_contain_text("bad.json is not JSON")
+    page.get_by_role("button", name="Show what was loaded").click()
+    for name in ("last ", "late ", "early "):
+        expect(page.locator(".loaded")).to_contain_text(name)

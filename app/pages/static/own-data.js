@@ -1,9 +1,11 @@
-// The dialog for a visitor's own files, and the renewals that keep them on the server while a page shows them.
+// The dialog for a visitor's own files.
 
 import { around, find, findAll, jsonIn, make, optional } from "./dom.js";
+import { keepRenewing, linkOnwards, naming } from "./held-data.js";
 import { messageOf, Refusal, request, toQuery } from "./requests.js";
 
 /** @import { Figure } from "./figure.js" */
+/** @import { Texts } from "./types.js" */
 /** @typedef {{ sheet: string, label: string, positive: string, scores: string[] | null, logits: boolean }} Choice */
 /**
  * What the server holds for this visitor.
@@ -15,32 +17,51 @@ import { messageOf, Refusal, request, toQuery } from "./requests.js";
  * @property {Record<"sheet" | "label" | "positive" | "scores", string[]>} [options]
  * @property {string} [question]
  * @property {string} [problem]
+ * @property {string | null} [pending] Names the file that the question or problem is about, if it is a new one.
+ * @property {string} [query] Once data is accepted, what still holds of this page's settings.
  * @property {string} [example]
  * @property {number} [progress]
  */
 
-const RENEW_MS = 20_000;
+const NOT_TAKEN = "The server cannot be reached, or did not take the file.";
 
 /** @param {HTMLDialogElement} dialog @param {Figure} [figure] */
 export function wireOwnData(dialog, figure) {
-  /** @type {{ kind: string, slug: string, root: string, tag?: string | null, most: number }} */
-  const { kind, slug, root, tag, most } = jsonIn(dialog, "script");
+  /** @type {{ kind: string, slug: string, root: string, tag: string | null, most: number, several: boolean }} */
+  const { kind, slug, root, tag, most, several } = jsonIn(dialog, "script");
   const url = `${root}data/${kind}`;
   const form = find(dialog, ".builder", HTMLFormElement);
   const [problem, progress] = [find(dialog, ".problem"), find(dialog, ".progress")];
   const picker = find(dialog, "[name=file]", HTMLInputElement);
-  /** @type {(query?: string, options?: RequestInit) => Promise<Status>} */
-  const ask = async (query = "", options = {}) => (await request(url + query, options)).json();
-  const showData = () => location.assign(`${root}${slug}?data=own`);
-  let [held, pending] = [tag, false];
+  /** @type {Status["pending"]} */
+  let pending = null;
+  /** Data that was accepted, and that the page does not show yet. @type {Status | null} */
+  let accepted = null;
+
+  /** @param {Texts} more */
+  function fromThisPage(more) {
+    // The built-in figure's settings mean something else. A page with no figure was asked for with own data's.
+    const view = accepted?.query ?? (figure ? (tag ? figure.query() : "") : location.search.slice(1));
+    return toQuery({ figure: slug, view, ...naming(accepted?.tag ?? tag), ...more });
+  }
+  /** @type {(more?: Texts, options?: RequestInit) => Promise<Status>} */
+  const ask = async (more = {}, options = {}) => (await request(`${url}?${fromThisPage(more)}`, options)).json();
+
+  function showAccepted() {
+    if (!accepted) return;
+    advance("Drawing", 1);
+    location.assign(`${root}${slug}?${accepted.query ? `${accepted.query}&` : ""}data=own`);
+  }
 
   /** @param {Status} status */
   function show({ description = "", notes = [], chosen, options, question = "", example, ...status }) {
-    find(dialog, ".held").textContent = [description, ...notes].join(" ");
+    const still = status.pending && description ? "Still loaded: " : "";
+    find(dialog, ".held").textContent = still + [description, ...notes].join(" ");
     find(dialog, "[name=remove]").hidden = !status.tag;
     find(dialog, ".asked").textContent = question;
     problem.textContent = status.problem ?? "";
     if (example) optional(dialog, "[name=example]")?.setAttribute("title", example);
+    pending = status.pending;
     form.hidden = !options;
     if (!options || !chosen) return;
     for (const name of /** @type {const} */ (["sheet", "label", "positive"])) {
@@ -75,7 +96,7 @@ export function wireOwnData(dialog, figure) {
    */
   const send = (query, body) =>
     new Promise((resolve, reject) => {
-      if (body.size > most) throw new Refusal(`The file is larger than the limit of ${most / 1e6} MB.`);
+      if (body.size > most) throw new Refusal(`${query.name} is larger than the limit of ${most / 1e6} MB.`);
       const upload = new XMLHttpRequest();
       let watch = 0;
       upload.upload.onprogress = ({ loaded, total }) => advance("Sending", loaded / total);
@@ -94,62 +115,63 @@ export function wireOwnData(dialog, figure) {
         if (upload.status === 200) resolve(upload.response);
         else reject(upload.response?.error ? new Refusal(upload.response.error) : new Error("No answer"));
       };
-      upload.open("POST", `${url}/file?${toQuery(query)}`);
+      upload.open("POST", `${url}/file?${fromThisPage(query)}`);
       upload.responseType = "json";
       upload.send(body);
     });
 
   /**
-   * Runs one attempt. The page moves on only when it succeeds, so the previous data stays in view.
-   * @param {() => Promise<Status>} action
+   * Tries each action in turn. The page moves on only when all succeed, so that the previous data stays in view and no
+   * refusal goes unseen.
+   * @param {(() => Promise<Status>)[]} actions
    */
-  async function attempt(action, isNewFile = true) {
+  async function attempt(...actions) {
     if (!dialog.open) dialog.showModal();
     problem.textContent = "";
-    try {
-      held = (await ask()).tag; // Also gets this browser its cookie.
-      const status = await action();
-      if (status.question || status.problem) {
-        pending ||= isNewFile;
-        show(status);
-      } else {
-        advance("Drawing", 1);
-        return showData();
+    /** @type {Status} */
+    let status = {};
+    const problems = [];
+    for (const action of actions) {
+      try {
+        status = await ask(); // Also gets this browser its cookie.
+        status = await action();
+        if (status.problem) problems.push(status.problem);
+        else if (!status.question) accepted = status;
+      } catch (error) {
+        problems.push(messageOf(error, NOT_TAKEN));
       }
-    } catch (error) {
-      problem.textContent = messageOf(error, "The server cannot be reached, or did not take the file.");
     }
+    if (!problems.length && !status.question) return showAccepted();
+    show({ ...status, problem: problems.join(" ") });
+    find(dialog, ".partly").hidden = !accepted;
     advance("");
   }
 
   /** @param {File[]} files */
-  async function sendFiles(files) {
-    if (kind === "predictions" && files.length > 1)
-      throw new Refusal("Load one file. For several models, give it several score columns.");
-    /** @type {Status} */
-    let status = {};
-    for (const file of files) status = await send({ name: file.name }, file);
-    return status;
+  function sendFiles(files) {
+    const advice = kind === "predictions" ? " For several models, give it several score columns." : "";
+    if (files.length > 1 && !several) attempt(() => Promise.reject(new Refusal(`Load one file.${advice}`)));
+    else attempt(...files.map((file) => () => send({ name: file.name }, file)));
   }
 
   picker.onchange = () => {
     const files = [...(picker.files ?? [])];
     picker.value = "";
-    if (files.length) attempt(() => sendFiles(files));
+    if (files.length) sendFiles(files);
   };
   optional(dialog, "[name=example]")?.addEventListener("click", () =>
-    attempt(() => send({ example: "1" }, new Blob([" "]))),
+    attempt(() => send({ example: "1", name: "The example" }, new Blob([" "]))),
   );
   optional(dialog, "[name=paste]")?.addEventListener("click", () =>
     attempt(() => send({ name: "pasted text" }, new Blob([find(dialog, "[name=pasted]", HTMLTextAreaElement).value]))),
   );
   find(dialog, "[name=remove]").onclick = () =>
-    ask("", { method: "DELETE" }).finally(() => location.assign(root + slug));
+    ask({}, { method: "DELETE" }).finally(() => location.assign(root + slug));
   form.label.onchange = () => (form.positive.value = "");
   form.sheet.onchange = () => choose({ sheet: form.sheet.value });
   /** @param {Partial<Choice>} choice */
   const choose = (choice) =>
-    attempt(() => ask(pending ? "?pending" : "", { method: "PUT", body: JSON.stringify(choice) }), false);
+    attempt(() => ask(pending ? { pending } : {}, { method: "PUT", body: JSON.stringify(choice) }));
   form.onsubmit = (event) => {
     event.preventDefault();
     const scores = findAll(form, "[name=scores] :checked", HTMLInputElement)
@@ -170,29 +192,17 @@ export function wireOwnData(dialog, figure) {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (!files.length) return;
     event.preventDefault();
-    attempt(() => sendFiles(files));
+    sendFiles(files);
   };
 
   function open() {
-    pending = false;
     dialog.showModal();
     ask().then(show, () => (problem.textContent = "The server cannot be reached."));
   }
   document.addEventListener("click", (event) => around(event, "[data-open-data]") && open());
 
-  // When the data has changed or gone, the server's page says so.
-  async function renew() {
-    const status = await ask().catch(() => null);
-    if (status && tag && status.tag !== tag && !dialog.open) location.reload();
-    held = status ? status.tag : held;
-    const offer = optional(document, ".loaded.offer");
-    if (offer) offer.hidden = !held;
-  }
-  setInterval(() => (held || dialog.open) && renew(), RENEW_MS);
-  dialog.onclose = renew;
-  if (tag) {
-    figure?.on("reachable", renew);
-    figure?.on("refused", renew);
-  }
-  if (document.querySelector(".offer[data-held]")) renew();
+  find(dialog, "[name=show]").onclick = dialog.onclose = showAccepted;
+
+  keepRenewing(url, tag, dialog, figure);
+  if (figure && tag) linkOnwards(figure);
 }

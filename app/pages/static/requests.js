@@ -1,7 +1,13 @@
 // Queries, requests, and the waits between attempts.
 
 /** The server answered, and its message is for the reader. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message @param {number} [status] */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /** @param {unknown} error @param {string} otherwise */
 export const messageOf = (error, otherwise) => (error instanceof Refusal ? error.message : otherwise);
@@ -17,7 +23,7 @@ export async function request(url, options = {}) {
   const response = await fetch(url, options);
   if (response.ok) return response;
   const ours = response.headers.get("Content-Type")?.includes("json");
-  throw ours ? new Refusal((await response.json()).error) : new Error(`HTTP ${response.status}`);
+  throw ours ? new Refusal((await response.json()).error, response.status) : new Error(`HTTP ${response.status}`);
 }
 
 /**

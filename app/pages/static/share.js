@@ -1,6 +1,8 @@
 // The Share dialog, and the QR code for a room.
 
 import { find, findAll, make } from "./dom.js";
+import { wireDownload } from "./downloads.js";
+import { naming } from "./held-data.js";
 import { messageOf, request, toQuery, withQuery } from "./requests.js";
 
 /** @import { Figure } from "./figure.js" */
@@ -66,12 +68,13 @@ function buildEmbed(figure, dialog, site) {
   }
   if (form.theme.value) options.theme = form.theme.value;
   const query = figure.query(options);
-  for (const link of findAll(dialog, "[data-extension]", HTMLAnchorElement)) link.search = query;
+  const exact = figure.query({ ...options, ...naming(figure.spec.tag) });
+  for (const link of findAll(dialog, "[data-extension]", HTMLAnchorElement)) link.search = exact;
 
   const [path, preview] = [withQuery(`embed/${figure.spec.slug}`, query), find(dialog, ".preview")];
   const width = Math.min(1600, Math.max(320, form.width.valueAsNumber || 680));
   const frame = make("iframe", {
-    src: figure.spec.root + path,
+    src: `${figure.spec.root}${withQuery(`embed/${figure.spec.slug}`, exact)}`,
     title: "Preview of the embed",
     width: String(width),
     height: "100",
@@ -101,6 +104,10 @@ export async function openShare(figure) {
   const dialog = find(figure.root, "dialog.share", HTMLDialogElement);
   const path = withQuery(figure.spec.slug, figure.query());
   dialog.showModal();
+  for (const download of findAll(dialog, "[data-extension]", HTMLAnchorElement)) {
+    download.search = figure.query({ ...figure.options, ...naming(figure.spec.tag) });
+    if (!download.onclick) wireDownload(download, (message) => (find(dialog, ".problem").textContent = message));
+  }
   const { link } = await showQrCode(figure, dialog, path);
   find(dialog, "[name=link]", HTMLInputElement).value = link;
   const form = find(dialog, ".builder", HTMLFormElement);

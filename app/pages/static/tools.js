@@ -82,10 +82,9 @@ export function wireTools(figure, keysOn, hostActions) {
     figure.set({}, true);
   });
 
-  const [full, report] = ["a.full", "a.report-link"].map((selector) => optional(root, selector, HTMLAnchorElement));
+  const full = optional(root, "a.full", HTMLAnchorElement);
   function relink() {
     if (full) full.search = figure.query(figure.only("pin", "hide", "data"));
-    if (report) report.search = figure.query({});
   }
   figure.on("values", relink);
   figure.on("options", relink);

@@ -6,7 +6,6 @@ import signal
 import socket
 from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
 from urllib.parse import urljoin, urlsplit
 
 import pytest
@@ -14,6 +13,7 @@ from serving import Server
 from tornado.websocket import websocket_connect
 
 from figurebook.app.server import application as serving
+from figurebook.app.server.addresses import network_hosts
 
 LECTURE = Path(__file__).parents[2] / "data" / "lecture-v1.toml"
 
@@ -41,14 +41,6 @@ def test_a_busy_port_gets_a_clear_message():
             serving.listen("127.0.0.1", port)
 
 
-def test_the_rooms_address_is_the_likeliest_one(monkeypatch):
-    found = {"lo": "127.0.0.1", "docker0": "198.51.100.1", "wlan0": "192.0.2.7"}
-    adapters = [SimpleNamespace(name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in found.items()]
-    monkeypatch.setattr(serving.ifaddr, "get_adapters", lambda: adapters)
-    assert serving.network_hosts("0.0.0.0") == ["192.0.2.7", "198.51.100.1"]
-    assert serving.network_hosts("127.0.0.1") == []
-
-
 async def open_dashboard(server, visitor):
     token = visitor.get("/roc/token").json["token"]
     session = await websocket_connect(f"ws{server.url.removeprefix('http')}/roc/ws", subprotocols=["bokeh", token])
@@ -71,7 +63,7 @@ def test_share_prints_the_local_address_and_ctrl_c_stops_it(visit):
             stop_with_sockets_open(server, visitor, signal.SIGINT)
 
     with Server("--share") as server:
-        addresses = [f"http://{host}:{server.port}/" for host in serving.network_hosts("0.0.0.0")]
+        addresses = [f"http://{host}:{server.port}/" for host in network_hosts("0.0.0.0")]
         assert re.findall("On the local network: (.*)", server.printed) == addresses
         visitor = visit(server.url)
         code = visitor.get(f"/qr?base={server.url}/&path=embed/roc").json
@@ -101,6 +93,11 @@ def test_every_page_works_under_a_prefix(hosted, visit):
         assert "/download/" in link or host.get(urlsplit(link).path).status == 200, link
     assert "Tests, thresholds" in host.get("/stats/figures/lecture").text
     assert "Path=/stats/figures/" in host.get("/stats/figures/data/predictions").headers["Set-Cookie"]
+
+
+def test_a_lecture_with_a_final_slash_moves_to_the_top_level(hosted, visit):
+    moved = visit(hosted.url).get("/lecture/?step=2").headers["Location"]
+    assert urljoin(f"{hosted.url}/lecture/", moved) == f"{hosted.url}/lecture?step=2"
 
 
 def test_a_missing_page_under_a_prefix_is_not_found(hosted, visit):

@@ -11,13 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from tornado.httpserver import HTTPServer
 
+from figurebook.app import predictions
+from figurebook.app.server import uploads as uploading
 from figurebook.app.server.application import listen, make_application
+from figurebook.app.server.connections import Connections
 from figurebook.app.server.handler import Site
 from figurebook.app.server.uploads import Uploads
 from figurebook.figures import base_rate
@@ -35,16 +38,11 @@ def running():
     site, sockets, started = Site(most_sessions=5), listen("127.0.0.1", 0), queue.Queue()
 
     async def serve():
-        http, stop, loop = (
-            HTTPServer(make_application(site, ""), max_body_size=2**20),
-            asyncio.Event(),
-            asyncio.get_running_loop(),
-        )
-        http.add_sockets(sockets)
+        connections = Connections(make_application(site, ""), sockets, 100, max_body_size=2**20)
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
         started.put(lambda: loop.call_soon_threadsafe(stop.set))
         await stop.wait()
-        http.stop()
-        await http.close_all_connections()
+        await connections.close()
 
     thread = threading.Thread(target=asyncio.run, args=[serve()])
     thread.start()
@@ -133,7 +131,6 @@ def test_a_question_waits_for_its_answer_while_the_previous_data_stays(ada):
     assert auc(ada) == 1
     assert ada.choose("?pending", positive="cat").json["tag"] != tag
     assert auc(ada) == pytest.approx(7 / 9)
-    assert ada.get(f"/frames/{tag}/roc?data=own").status == 409
     ada.choose(positive="dog")
     assert auc(ada) == pytest.approx(2 / 9)
 
@@ -176,17 +173,112 @@ def test_a_file_over_100_mb_is_refused_before_any_of_it_is_sent(ada):
 
 def test_the_cap_counts_held_data_and_files_on_their_way(ada, bob, uploads):
     uploads.most_bytes = 1_000_000
-    with announce(ada, 999_990):
-        assert eventually(lambda: uploads.arriving)
+    with announce(ada, 999_990) as connection:
+        connection.send(b" " * 900_000)
+        assert eventually(lambda: uploads.arriving == 900_000)
         assert "no room" in bob.upload(PERFECT).json["error"]
     assert eventually(lambda: not uploads.arriving)
     bob.upload(PERFECT)
     larger = PERFECT + "1,0.5\n" * 4000
-    assert ada.upload(larger).status == 200
+    assert ada.upload(larger).status == ada.choose(positive="0").status == 200
     assert "no room" in bob.upload(larger).json["error"]
     assert bob.get("/data/predictions").json["chosen"]["rows"] == 2
     ada.ask("DELETE", "/data/predictions")
     assert bob.upload(larger).status == 200
+
+
+def test_a_stalled_upload_reserves_only_what_it_sent_and_is_given_up(ada, bob, uploads):
+    uploads.most_bytes, uploads.stalled_seconds = 1_000_000, 0.5
+    with announce(ada, 999_990) as connection:
+        connection.send(b"label")
+        assert eventually(lambda: uploads.arriving == 5)
+        assert bob.upload(PERFECT).status == 200
+        assert eventually(lambda: not uploads.arriving)
+        assert connection.sock.recv(1) == b""
+
+
+def test_a_file_that_finds_the_room_gone_on_its_way_is_told_so(ada, uploads):
+    with announce(ada, 2000) as connection:
+        connection.send(b" " * 1000)
+        assert eventually(lambda: uploads.arriving)
+        uploads.most_bytes = 1500
+        connection.send(b" " * 1000)
+        reply = connection.getresponse()
+        assert (reply.status, "no room" in json.load(reply)["error"]) == (413, True)
+    assert eventually(lambda: not uploads.arriving)
+
+
+def test_a_small_file_does_not_wait_for_large_ones(ada, bob, monkeypatch):
+    started, release, read = threading.Event(), threading.Event(), predictions.read_table
+
+    def slow_if_large(name, content, progress):
+        if len(content) > 10**6:
+            started.set()
+            release.wait(40)
+        return read(name, content, progress)
+
+    monkeypatch.setattr(predictions, "read_table", slow_if_large)
+    with ThreadPoolExecutor() as pool:
+        large = pool.submit(bob.upload, PERFECT + "1,0.5\n" * 200_000)
+        try:
+            assert started.wait(30)
+            ada.upload(SECRET)
+            assert (auc(ada), large.done()) == (pytest.approx(7 / 9), False)
+        finally:
+            release.set()
+        assert large.result().status == 200
+
+
+def from_page(visitor, content, name="scores.csv", **page):
+    visitor.get("/data/predictions")
+    return visitor.ask("POST", f"/data/predictions/file?{urlencode({'name': name, **page})}", content).json
+
+
+def test_a_file_that_the_figure_cannot_show_is_not_kept_until_it_can(ada):
+    tag = ada.upload(SECRET).json["tag"]
+    refused = from_page(ada, "label,score\n1,3\n0,-2\n", "margins.csv", figure="reliability")
+    assert refused["problem"].startswith("margins.csv: Calibration needs probabilities")
+    assert (refused["tag"], ada.get("/api/reliability?data=own").json["results"]["n"]) == (tag, 6)
+    accepted = ada.choose(f"?figure=reliability&pending={refused['pending']}", logits=True).json
+    assert "If they are logits" in ada.choose("?figure=reliability", logits=False).json["problem"]
+    assert ada.get("/data/predictions").json["tag"] == accepted["tag"] != tag
+
+
+def test_an_answer_is_never_applied_to_another_file(ada):
+    first = ada.upload(PETS, "pets.csv").json["pending"]
+    ada.upload(PETS + b"cat,0.5\n")
+    assert ada.choose(f"?pending={first}", positive="cat").status == 410
+    assert ada.upload("", "nothing.csv").json["error"] == "nothing.csv: The file is empty."
+    assert ada.choose("?pending", positive="cat").status == 410
+
+
+def test_earlier_data_lasts_while_a_tab_shows_it(ada, uploads, monkeypatch):
+    monkeypatch.setattr(uploading, "BETWEEN_PAGES_SECONDS", 0)
+    tag = ada.upload(SECRET, "first.csv").json["tag"]
+    for page in ("one", "two"):
+        ada.get(f"/data/predictions?data=own-{tag}&page={page}")
+    ada.upload(PERFECT, "second.csv")
+    ada.get(f"/data/predictions?data=own-{tag}&page=one&leaving")
+    uploads.sweep()
+    paths = [f"{route}?data=own-{tag}" for route in ("/roc", "/report", "/api/roc", "/download/roc.csv")]
+    paths.append(f"/frames/{tag}/roc?data=own")
+    assert [path for path in paths if "secret" not in ada.get(path).text] == []
+    assert (auc(ada), ada.get(paths[0]).spec["options"]) == (1, {"data": f"own-{tag}"})
+    ada.get(f"/data/predictions?data=own-{tag}&page=two&leaving")
+    uploads.sweep()
+    assert "Show the data loaded last" in ada.get(paths[0]).text
+    assert {ada.get(path).status for path in paths[1:]} == {410}
+
+
+def test_settings_outlast_a_change_of_data_and_a_model_follows_its_name(ada):
+    content = "label,p_a,p_b,p_c\n1,0.9,0.8,0.7\n0,0.2,0.3,0.4\n"
+    ada.upload(content)
+    for scores, model in [(["p_b", "p_c"], {}), (["p_a", "p_c", "p_b"], {"model": "3"}), (["p_a", "p_c"], {})]:
+        tag = ada.choose("?figure=roc", scores=["p_a", "p_b"]).json["tag"]
+        page = {"figure": "roc", "data": f"own-{tag}", "view": "threshold=0.25&model=2&hide=1&charts=gone"}
+        query = ada.choose(f"?{urlencode(page)}", scores=scores).json["query"]
+        assert dict(parse_qsl(query)) == {"threshold": "0.25", "hide": "1", **model}
+    assert from_page(ada, content, figure="roc", view="threshold=0.25&model=9")["query"] == "threshold=0.25"
 
 
 def held(uploads, visitor, kind):
@@ -218,8 +310,8 @@ def test_expiry_frees_the_data_and_the_page_asks_for_it_again(ada, uploads):
         for route in ("/{}", "/api/{}", f"/frames/{tag}/{{}}", "/download/{}.csv"):
             assert ada.get(f"{route.format(slug)}?data=own").status == 200
     assert ada.get("/report").status == 200
-    references = parts(held(uploads, ada, "predictions").loaded, ["roc", "reliability"])
-    references += parts(held(uploads, ada, "eval-results").loaded, ["shakespeare-evals"])
+    references = parts(held(uploads, ada, "predictions").find(), ["roc", "reliability"])
+    references += parts(held(uploads, ada, "eval-results").find(), ["shakespeare-evals"])
     references += (arrays := arrays_as_long_as(rows))
     assert len({id(reference()) for reference in arrays}) > 4
 
@@ -239,7 +331,7 @@ def test_an_open_page_keeps_its_data_and_a_replaced_file_is_freed(ada, bob, uplo
     for visitor in (ada, bob):
         visitor.upload(SECRET)
         auc(visitor)
-    references = parts(held(uploads, ada, "predictions").loaded, ["roc"])
+    references = parts(held(uploads, ada, "predictions").find(), ["roc"])
     ada.upload(PERFECT)
     for visitor in (ada, bob):
         held(uploads, visitor, "predictions").seen -= uploads.kept_seconds + 1

@@ -1,0 +1,76 @@
+// Ties a page to the visitor's data that it shows, even after another tab has loaded other data.
+
+import { findAll, optional } from "./dom.js";
+import { wireDownload } from "./downloads.js";
+import { request, toQuery } from "./requests.js";
+
+/** @import { Figure } from "./figure.js" */
+/** @import { Texts } from "./types.js" */
+
+const RENEW_MS = 20_000;
+
+/**
+ * Names exactly this data in a request. With no tag, the server takes the newest.
+ * @param {string | null | undefined} tag
+ * @returns {Texts}
+ */
+export const naming = (tag) => (tag ? { data: `own-${tag}` } : {});
+
+/**
+ * Keeps the data on the server while this page is open.
+ * @param {string} url @param {string | null} tag @param {HTMLDialogElement} dialog @param {Figure} [figure]
+ */
+export function keepRenewing(url, tag, dialog, figure) {
+  const claim = `${url}?${toQuery(tag ? { ...naming(tag), page: Math.random().toString(36).slice(2) } : {})}`;
+  const offer = optional(document, ".loaded.offer");
+  let held = !!tag || !!optional(document, ".offer[data-held]");
+
+  async function renew() {
+    if (!held && !dialog.open) return;
+    /** @type {{ tag?: string, newest?: string } | null} */
+    const status = await request(claim).then(
+      (response) => response.json(),
+      () => null,
+    );
+    if (!status) return;
+    held = !!tag || !!status.tag;
+    if (offer) offer.hidden = !held;
+    if (!tag) return;
+    // When the data has gone, the server's page says so.
+    if (!status.tag && !dialog.open) location.reload();
+    // So that a reload shows this data again.
+    else if (status.newest !== tag && figure?.options.data === "own") figure.setOption("data", naming(tag).data);
+  }
+  setInterval(renew, RENEW_MS);
+  for (const event of ["pageshow", "focus", "visibilitychange"])
+    addEventListener(event, () => document.hidden || renew());
+  dialog.addEventListener("close", () => {
+    held = true; // The dialog may have found data from another tab.
+    renew();
+  });
+  if (!tag) return;
+  figure?.on("reachable", renew);
+  figure?.on("refused", renew);
+  addEventListener("pagehide", () => fetch(`${claim}&leaving`, { keepalive: true }).catch(() => {}));
+}
+
+/**
+ * The report, and the other figures of the same data, take this figure's settings. A figure ignores those that it lacks,
+ * and hands them back on its own links, so going there and back loses nothing.
+ * @param {Figure} figure
+ */
+export function linkOnwards(figure) {
+  const data = naming(figure.spec.tag);
+  const report = optional(figure.root, "a.report-link", HTMLAnchorElement);
+  const given = [...new URLSearchParams(location.search)];
+  const foreign = Object.fromEntries(
+    given.filter(([name]) => !(name in figure.values || name in figure.options || name === "preset")),
+  );
+  figure.on("values", () => {
+    if (report) report.search = figure.query(data);
+    for (const link of findAll(figure.root, "a.same-data", HTMLAnchorElement))
+      link.search = figure.query({ ...foreign, ...data });
+  });
+  figure.emit("values"); // Which also clears the address of what is not this figure's.
+  if (report) wireDownload(report, (message) => figure.say(message));
+}
