@@ -19,8 +19,11 @@ from tornado.websocket import websocket_connect
 
 async def student(url, sockets):
     page = (await AsyncHTTPClient().fetch(url, request_timeout=120, connect_timeout=120)).body
+    parts = urlsplit(url)
+    if b'"kind":"dashboard"' in page:  # Stock Panel puts the token in its page, and figurebook's page fetches one.
+        address = parts._replace(path=parts.path + "/token", query="").geturl()
+        page = (await AsyncHTTPClient().fetch(address, request_timeout=120, connect_timeout=120)).body
     if token := re.search(rb'"token":\s*"([^"]+)"', page):
-        parts = urlsplit(url)
         address = parts._replace(scheme="ws", path=parts.path + "/ws", query="").geturl()
         socket = await websocket_connect(
             HTTPRequest(address, request_timeout=120, connect_timeout=120), subprotocols=["bokeh", token[1].decode()]

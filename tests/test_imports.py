@@ -45,6 +45,29 @@ def test_imports_point_one_way(folder, allowed):
     assert [(file, name) for file, name in found if not f"{name}.".startswith(prefixes)] == []
 
 
+LAYERS = (
+    "predictions",
+    "state",
+    "render",
+    "pages",
+    "lessons",
+    "export",
+    "panel_adapter",
+    "dashboard",
+    "server",
+    "evals",
+    "cli",
+)
+PARTS_OF_APP = sorted(path for path in (ROOT / "app").glob("[!_]*") if path.name != "py.typed")
+
+
+@pytest.mark.parametrize("path", PARTS_OF_APP, ids=lambda path: path.stem)
+def test_a_part_of_app_imports_only_the_parts_below_it(path):
+    above = tuple(f"figurebook.app.{layer}." for layer in LAYERS[LAYERS.index(path.stem) + 1 :])
+    found = [(file.name, name) for file in [*path.rglob("*.py"), path] if file.is_file() for name in imports(file)]
+    assert [(file, name) for file, name in found if f"{name}.".startswith(above)] == []
+
+
 def test_app_imports_no_figure():
     modules = tuple(f"figurebook.figures.{slug.replace('-', '_')}" for slug in SLUGS)
     found = [(path.name, name) for path in sources("app", ".py") for name in imports(path)]

@@ -1,10 +1,13 @@
 """The scripts and styles that pages load. Nothing comes from any other host."""
 
 import hashlib
+import re
+import sys
 from base64 import b64encode
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import distribution, version
+from importlib.metadata import PackageNotFoundError, distribution
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,10 +32,24 @@ class Tags:
     tail: Markup
 
 
+def _libraries() -> dict[str, str]:
+    """The version of each installed library that figurebook requires, directly or through another."""
+    versions: dict[str, str] = {}
+    names = ["figurebook"]
+    while names:
+        if (name := re.sub(r"[-_.]+", "-", names.pop().lower())) not in versions:
+            with suppress(PackageNotFoundError):  # Some are required only on other platforms.
+                metadata = distribution(name).metadata
+                versions[name] = metadata["Version"]
+                required = metadata.get_all("Requires-Dist", [])
+                names += [re.split(r"[^\w.-]", line)[0] for line in required if not re.search(r"\bextra *==", line)]
+    return versions
+
+
 @cache
 def build() -> str:
-    """A name for this code and its libraries: the same on every replica, and new after any upgrade."""
-    digest = hashlib.sha256(" ".join(map(version, ("bokeh", "panel", "numpy", "scipy"))).encode())
+    """A name for this code, its libraries and its Python: the same on every replica, and new after any upgrade."""
+    digest = hashlib.sha256(repr((sys.version_info[:2], sorted(_libraries().items()))).encode())
     for package in ("app", "core", "figures"):
         for path in sorted(Path(str(files(f"figurebook.{package}"))).rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
@@ -57,6 +74,7 @@ def _module(name: str) -> str:
     return "".join(f"export const {constant} = {to_json(value)};\n" for constant, value in constants.items())
 
 
+@cache
 def script(entry: str) -> str:
     """A module of static/ and all that it imports, as one expression whose value is its exports."""
     return link(entry, _module)

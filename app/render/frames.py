@@ -31,6 +31,8 @@ Frame = dict[str, str]
 UNITS = 10_000
 """Positions travel as whole numbers from 0 to this: finer than any screen's pixels."""
 
+BUG = "This could not be drawn, which is a fault in figurebook. Other values should still work."
+
 
 def to_json(value: object) -> str:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()

@@ -1,6 +1,5 @@
-"""The dashboard's routes: its page, which carries a token, and the socket on which its Panel session opens."""
+"""The dashboard's routes: its page, and the token and socket with which its Panel session opens."""
 
-import gzip
 from functools import partial
 from typing import Any, cast
 
@@ -13,7 +12,7 @@ from bokeh.util.token import generate_jwt_token, generate_session_id
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketHandler
 
-from figurebook.app.dashboard import Session
+from figurebook.app.dashboard import Dashboard
 from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
 from figurebook.app.server.handler import HTML, JSON, NEVER, Handler, Refused, Site
@@ -25,7 +24,8 @@ CROWDED = "The server has no room for another full dashboard just now, so this i
 
 def _open_session(slug: str, document: Document) -> None:
     figure = load(slug)
-    Session(figure, figure.inputs()).server_doc(document, title=figure.title, location=False)
+    run = partial(work.frames.run, work.Priority.MOVE)
+    Dashboard(figure, figure.inputs(), run).server_doc(document, title=figure.title, location=False)
 
 
 def application(slug: str) -> Application:
@@ -48,13 +48,10 @@ class DashboardPage(PageHandler):
             return self.send_zipped(await self.page(slug, "embed"), HTML, NEVER)
         if not self.request.query and self.loaded(self.figure(slug)):
             return self.redirect("?data=own")
-        if self.texts().get("data") == "own":  # A session knows no visitor, so these frames come over HTTP.
-            return self.send_zipped(await self.page(slug, "dashboard"), HTML, NEVER)
-        if _is_full(self, self.site):
+        # A page of the visitor's own data opens no session, so it needs no room.
+        if self.texts().get("data") != "own" and _is_full(self, self.site):
             return self.send_zipped(await self.page(slug, "embed", CROWDED), HTML, NEVER)
-        before, _, after = gzip.decompress(await self.page(slug, "dashboard")).rpartition(b'{"token": ""}')
-        page = b'%s{"token": "%s"}%s' % (before, _new_token().encode(), after)
-        self.send_zipped(await work.in_thread(work.zipped, page, 1), HTML, NEVER)
+        self.send_zipped(await self.page(slug, "dashboard"), HTML, NEVER)
 
 
 class Token(Handler):

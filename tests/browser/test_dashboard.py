@@ -6,6 +6,7 @@ from browsing import address, drag, expected, field, settle, shown, slider, type
 from playwright.sync_api import expect
 from serving import Server
 
+from figurebook.app.pages import linker
 from figurebook.figures import SLUGS
 
 
@@ -191,3 +192,28 @@ def test_axe_finds_nothing_serious_on_the_other_pages_and_dialogs(new_page, site
         page.wait_for_selector("dialog[open]")
         assert serious() == [], opener
         page.keyboard.press("Escape")
+
+
+def test_linked_modules_run_once_and_keep_their_own_scopes(page):
+    modules = {
+        "counter.js": "let own = 0;\nexport function next() { return ++own; }",
+        "first.js": 'import { next } from "./counter.js";\nconst own = next();\nexport class First { n = own; }',
+        "main.js": 'import {\n  next,\n} from "./counter.js";\nimport { First } from "./first.js";\n'
+        "export const seen = [new First().n, next(), typeof own];",
+    }
+    assert page.evaluate(linker.link("main.js", modules.__getitem__)) == {"seen": [1, 2, "undefined"]}
+
+
+def test_a_session_answers_a_burst_of_moves_with_the_last(page, site):
+    visit(page, f"{site}/roc")
+    page.wait_for_selector("[data-session=open]")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.evaluate("""() => {
+      const { figure } = figurebook;
+      window.answers = ["1", "1.5", "2", "3"].map((separation) => figure.session.get({ ...figure.values, separation }));
+      figure.set({ separation: "2.5" });
+    }""")
+    assert page.evaluate("Promise.all(answers).then((frames) => frames.length)") == 4
+    expect(page.locator(".said")).to_have_text(expected("roc", {"separation": "2.5"})[0])
+    assert not [url for url in requests if "/frames/" in url]

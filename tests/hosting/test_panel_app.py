@@ -1,5 +1,6 @@
 """`dashboard()` inside an app that Panel's own server runs."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -36,6 +37,14 @@ def test_two_dashboards_are_independent_and_bound_both_ways(host, page):
 
     page.get_by_role("button", name="Set from Python").click()
     expect(field(first, "separation")).to_have_value("3")
+    expect_precision(first, 3, threshold, 0.25)
+
+    first.get_by_role("button", name="Pin").click()
+    expect(first).to_have_class(re.compile("pinned"))
+    field(first, "separation").fill("1")
+    field(first, "separation").press("Enter")
+    expect_precision(first, 1, threshold, 0.25)
+    page.get_by_role("button", name="Set from Python").click()
     expect_precision(first, 3, threshold, 0.25)
 
     expect_painted(second)

@@ -6,13 +6,13 @@ import { Refusal, request, waitAbout } from "./requests.js";
 
 /** @import { Channel } from "./bokeh-adapter.js" */
 /** @import { Figure } from "./figure.js" */
-/** @import { Frame, Source, Texts } from "./types.js" */
-/** @typedef {{ id: string, base?: string | null, pieces?: Frame, error?: string, values?: Texts }} Reply */
+/** @import { Frame, Source } from "./types.js" */
+/** @typedef {{ id: string | null, base?: string | null, pieces?: Frame, error?: string }} Reply */
 
 const SILENCE_MS = 3000;
 
 /**
- * Frames from a Panel dashboard. Each reply holds the pieces that differ from the one before.
+ * Frames from a Panel dashboard. Dashboard in dashboard.py describes the messages.
  * @param {Figure} figure
  * @param {Channel} channel
  * @param {AbortController} [life] Of a session that may be lost. Silence ends it.
@@ -25,26 +25,46 @@ export function channelSource(figure, channel, life) {
   /** @type {{ id: string | null, frame: Frame }} */
   let last = { id: null, frame: {} };
   let count = 0;
-  channel.listen((/** @type {Reply} */ { id, base, pieces, error, values }) => {
-    if (values) return figure.set(values);
-    const settle = waiting.get(id);
-    if (!settle) return;
-    if (pieces) last = { id, frame: base ? { ...last.frame, ...pieces } : pieces };
-    settle(error ? new Refusal(error) : last.frame);
+  /** What Python moved to. It is shown once no move of this page's may still overrule it. @type {Frame | null} */
+  let pushed = null;
+
+  /** @param {Reply} reply */
+  function answer({ id, base, pieces, error }) {
+    if (pieces) {
+      last = { id, frame: base ? { ...last.frame, ...pieces } : pieces };
+      pushed = id ? null : last.frame;
+    }
+    if (!id) return error && figure.say(error);
+    for (const [earlier, settle] of waiting) {
+      settle(error ? new Refusal(error) : last.frame);
+      if (earlier === id) break;
+    }
+  }
+
+  const ready = () => (waiting.size ? null : pushed);
+  channel.listen((/** @type {Reply} */ reply) => {
+    if (reply.id && !waiting.has(reply.id)) return; // It is for another view of the same dashboard.
+    answer(reply);
+    const frame = ready();
+    if (!frame) return;
+    figure.set(JSON.parse(frame.inputs));
+    pushed = null;
   });
   life?.signal.addEventListener("abort", () => {
     for (const settle of waiting.values()) settle(new Error("The session has ended"));
   });
   return {
+    has: () => !!ready(),
     get: (values) =>
+      ready() ??
       new Promise((resolve, reject) => {
         const id = `${page}${(count += 1)}`;
         const silence = life && setTimeout(() => life.abort(), SILENCE_MS);
-        waiting.set(id, (answer) => {
+        waiting.set(id, (outcome) => {
           clearTimeout(silence);
           waiting.delete(id);
-          if (answer instanceof Error) reject(answer);
-          else resolve(answer);
+          if (outcome instanceof Error) reject(outcome);
+          else resolve(outcome);
         });
         channel.send({ id, base: last.id, query: figure.frameQuery(values) });
       }),

@@ -19,6 +19,6 @@ export function render({ model, el }) {
   el.addEventListener("beforeinput", (event) => event.stopPropagation());
   const channel = channelOf(model);
   const figure = mount(find(el, ".figurebook"), { source: (figure) => channelSource(figure, channel) });
-  channel.send({ hello: true });
+  channel.send({ query: figure.frameQuery(figure.values) });
   model.on("remove", () => figure.remove());
 }

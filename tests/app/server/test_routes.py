@@ -167,8 +167,8 @@ def test_a_class_that_asks_at_once_gets_one_answer_and_separate_sessions(visitor
         errors = list(pool.map(visitor.get, ["/api/roc?spread=nought"] * 12))
         pages = [reply.text for reply in pool.map(visitor.get, ["/roc?spread=1.234"] * 12)]
     assert {reply.status for reply in errors} == {400}
-    assert len(set(pages)) == 12
-    assert len({re.sub('"token": "[^"]+"', "", page) for page in pages}) == 1
+    assert len(set(pages)) == 1
+    assert len({visitor.get("/roc/token").json["token"] for _ in pages}) == 12
 
 
 def test_a_download_is_the_file_that_export_writes(visitor, run, tmp_path):
