@@ -1,5 +1,7 @@
 """What all dashboards share, tried on one."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browsing import address, drag, expected, field, settle, shown, slider, type_value, values, visit
@@ -217,3 +219,16 @@ def test_a_session_answers_a_burst_of_moves_with_the_last(page, site):
     assert page.evaluate("Promise.all(answers).then((frames) => frames.length)") == 4
     expect(page.locator(".said")).to_have_text(expected("roc", {"separation": "2.5"})[0])
     assert not [url for url in requests if "/frames/" in url]
+
+
+def test_only_the_live_session_has_an_id_that_a_server_could_give_again(page, site):
+    """Panel looks a session's view up by id, and would find a plot's or an ended session's in its place."""
+    visit(page, f"{site}/roc")
+    page.wait_for_selector("[data-session=open]")
+    page.evaluate("figurebook.figure.emit('unreachable')")
+    page.wait_for_selector("[data-session=open]", state="detached")
+    page.wait_for_selector("[data-session=open]")
+    models = page.evaluate("[...Bokeh.index.all_views()].map(({ model }) => [model.id, model.type])")
+    counted = [kind for name, kind in models if re.fullmatch(r"p\d+", name) and kind != "Notifications"]
+    assert counted == ["panel.models.esm.ReactiveESM"]
+    assert "Plot" in dict(models).values()

@@ -23,7 +23,9 @@ export class Plot {
 
   /** @param {object} json @param {HTMLElement} holder */
   constructor(json, holder) {
-    this.#doc = bokeh().require("document").Document.from_json(json);
+    // Panel finds a session's view by its id. Each Python process counts ids afresh, so a plot's must not be among them.
+    const renamed = JSON.parse(JSON.stringify(json), (key, value) => (key === "id" ? `plot-${value}` : value));
+    this.#doc = bokeh().require("document").Document.from_json(renamed);
     this.#holder = holder;
   }
 
@@ -78,8 +80,6 @@ export async function openSession({ script, url, token }, life, onOpen) {
   function attach(event) {
     const { model, view } = /** @type {CustomEvent} */ (event).detail;
     if (view.model.document !== client.document) return;
-    // Panel finds a view by its id, which another server process may give to this page's next session.
-    bokeh().index.delete(view);
     onOpen(channelOf(model));
   }
   addEventListener("figurebook-session", attach, { signal: life.signal });
