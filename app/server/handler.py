@@ -10,7 +10,7 @@ from tornado.web import HTTPError, RequestHandler
 
 from figurebook.app.lessons.lecture import Lecture
 from figurebook.app.pages import assets
-from figurebook.app.render.frames import to_json
+from figurebook.app.render.frames import BUG, to_json
 from figurebook.app.server import work
 from figurebook.app.server.addresses import Listening
 from figurebook.app.server.uploads import Uploads
@@ -171,7 +171,7 @@ class Handler(RequestHandler):
         elif isinstance(error, Refused):
             message = error.message
         else:
-            message = work.BUG if status_code == 500 else f"{self._reason}."
+            message = BUG if status_code == 500 else f"{self._reason}."
         self.send_problem(message)
 
     def send_problem(self, message: str) -> None:

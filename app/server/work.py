@@ -18,7 +18,6 @@ T = TypeVar("T")
 
 CACHE_BYTES = 64 * 2**20
 MOST_WAITING = 400
-BUG = "This could not be drawn, which is a fault in figurebook. Other values should still work."
 
 _quick = ThreadPoolExecutor(2, "pages")
 

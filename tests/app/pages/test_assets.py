@@ -1,8 +1,6 @@
 """The build's name, under which browsers keep frames and scripts for a year, and the linker of those scripts."""
 
-import tomllib
-from importlib.metadata import distribution
-from pathlib import Path
+from importlib.metadata import distribution, requires
 
 import pytest
 from packaging.requirements import Requirement
@@ -10,10 +8,10 @@ from packaging.requirements import Requirement
 from figurebook.app.pages import assets
 from figurebook.app.pages.linker import LinkError, link
 
-PROJECT = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+REQUIRED = [library.name for library in map(Requirement, requires("figurebook")) if not library.marker]
 
 
-@pytest.mark.parametrize("library", [*(Requirement(line).name for line in PROJECT["dependencies"]), "mdurl"])
+@pytest.mark.parametrize("library", sorted({*REQUIRED, "contourpy", "latex2mathml", "mdurl"}))
 def test_upgrading_a_library_renames_the_build(library, tmp_path, monkeypatch):
     before = assets.build()
     assert assets.build.__wrapped__() == before

@@ -2,13 +2,11 @@
 
 import traceback
 
-from figurebook.app.render.frames import read_frame, to_json
+from figurebook.app.render.frames import BUG, read_frame, to_json
 from figurebook.app.state.inputs import StateError, read_state, split_query
 from figurebook.app.state.results import describe
 from figurebook.figures import load
 from figurebook.figures.inputs import InputError
-
-BUG = "This could not be drawn, which is a fault in figurebook. Other values should still work."
 
 
 def answer(route: str, slug: str, query: str) -> tuple[int, str]:
