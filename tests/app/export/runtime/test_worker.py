@@ -15,7 +15,7 @@ from serving import chromium_path
 from workers import Worker, plain_host, require_runtime
 
 from figurebook.app.export.runtime.inside import answers
-from figurebook.app.server import work
+from figurebook.app.render.frames import BUG
 from figurebook.app.state.inputs import join_query
 from figurebook.figures import SLUGS, load
 
@@ -164,7 +164,7 @@ def test_a_link_for_own_data_does_not_show_the_models_numbers(worker):
 def test_a_fault_in_a_figure_is_answered_as_on_the_server(monkeypatch, capsys):
     monkeypatch.setattr(answers, "read_frame", lambda *_: 1 / 0)
     status, body = answers.answer("frames", "roc", "")
-    assert (status, json.loads(body)) == (500, {"error": work.BUG})
+    assert (status, json.loads(body)) == (500, {"error": BUG})
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
