@@ -1,10 +1,12 @@
 import math
+from fractions import Fraction
 
+import mpmath
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from figurebook.figures.digits import count, number, percent, probability, short, signed
+from figurebook.figures.digits import added, count, from_log, number, percent, probability, short, short_percent, signed
 
 
 @pytest.mark.parametrize(
@@ -60,3 +62,29 @@ def test_the_digits_shown_are_right(value, digits):
 def test_what_is_uncertain_never_looks_certain(value):
     assert 0 < read(probability(value)) < 1
     assert 0 < read(percent(value)) < 100
+
+
+@pytest.mark.parametrize("log", [-800, -745, -1e5, 800, -3, 0])
+def test_a_number_beyond_doubles_is_written_from_its_log(log):
+    mantissa, _, power = from_log(log).partition("×")
+    written = mpmath.mpf(mantissa) * mpmath.mpf(10) ** (round(read(f"1×{power}".replace("1×10", ""))) if power else 0)
+    assert abs(written / mpmath.exp(log) - 1) < 0.005
+
+
+def test_a_rounded_zero_or_one_is_not_shown_as_exact():
+    assert probability(0, log=-800) == number(0, log=-800) == "3.67×10⁻³⁴⁸"
+    assert (probability(0, log=-math.inf), probability(1, log=0)) == ("0", "1")
+    assert (probability(1, log=-1e-30), percent(1, certain=False)) == (">0.999999", ">99.9999%")
+    assert (short_percent(0.99999), probability(-0.99999)) == ("99.999%", "−0.99999")
+
+
+@given(st.lists(st.floats(-1e3, 1e3, allow_subnormal=False).map(lambda term: term**3), min_size=2, max_size=4))
+@example([0.00014226, -0.0])
+@example([4.38549, 0.36945])
+def test_a_displayed_sum_adds_up_or_says_that_it_is_rounded(terms):
+    written = added(*terms)
+    shown = [Fraction(repr(read(text))) for text in (*written.terms, written.total)]
+    assert (written.sign == "=") == (sum(shown[:-1]) == shown[-1]) or max(map(abs, shown)) > 1e7
+    for text, term in zip(written.terms, terms, strict=True):
+        assert abs(read(text) - term) <= 5.001e-4 * max(map(abs, (*terms, sum(terms))))
+        assert (read(text) == 0) == (term == 0)

@@ -28,6 +28,7 @@ function valueText({ label, ends, span, names, reads, log }, position) {
   const [nearest] = [...names].sort((a, b) => gap(a) - gap(b));
   if (reads === "lanes") return nearest?.[1] ?? "";
   const share = (position - span[0]) / (span[1] - span[0]);
+  if (position === -0.02 * UNITS || position === 1.02 * UNITS) return ""; // The ends of a rule.
   if (share < 0 || share > 1) return `${label} off the chart`;
   if (nearest && gap(nearest) < 2) return `${label} ${nearest[1]}`;
   const [low, high] = ends.map((end) => (reads === "percent" ? 100 * end : end));

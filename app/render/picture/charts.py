@@ -10,8 +10,9 @@ from figurebook.app.render.axes import Scale, Tick, y_ticks
 from figurebook.app.render.geometry import Placed, placed_marks, sample
 from figurebook.app.render.handles import knob_places
 from figurebook.app.render.label_layout import PlacedLabel, placed_labels
+from figurebook.app.render.picture.fonts import Face
 from figurebook.app.render.picture.sheet import Sheet
-from figurebook.app.render.picture.text import Block, Face, Span, shrunk, unwrapped, wrapped
+from figurebook.app.render.picture.text import Block, Span, shrunk, unwrapped, wrapped
 from figurebook.app.render.style import HATCH_GAP, HATCH_OPACITY, PAGE_EM, SYMBOLS, Style, Symbol
 from figurebook.core.arrays import Floats
 from figurebook.figures.labels import TYPE_SIZES, Box, alignment, free_place

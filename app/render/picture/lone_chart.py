@@ -25,5 +25,6 @@ def chart_uri(chart: Chart) -> str:
     with own_settings():
         sheet = Sheet(LIGHT | {"paper": "#ffffff"})
         paint_chart(sheet, chart, None, _BOX.inset(2, 4, 8, 2), _TYPE_SIZE)
+        sheet.note_missing_characters(_BOX.inset(8, 0, 8))
         sheet.figure.savefig(file, format="svg", bbox_inches=corner, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{b64encode(file.getvalue()).decode()}"

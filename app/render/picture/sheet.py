@@ -1,5 +1,7 @@
 """A 16:9 sheet to paint on, measured like a page of 1280 by 720 pixels with y running down. Colours go by role."""
 
+import logging
+import pathlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,7 +17,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, TransformedBbox
 from numpy.typing import ArrayLike
 
-from figurebook.app.render.picture.text import LEADING, Block, Span, font_file, line_size, line_width, outline
+from figurebook.app.render.picture.fonts import FONTS, Run
+from figurebook.app.render.picture.text import LEADING, Block, Span, line_size, line_width, outline, wrapped
 from figurebook.figures.labels import Box
 
 WIDTH, HEIGHT = 1280, 720
@@ -31,11 +34,16 @@ def box_path(box: Box) -> Path:
     return Path([*corners, corners[0]], closed=True)
 
 
+def _runs_of(line: Sequence[Span]) -> list[tuple[Span, Run]]:
+    return [(span, run) for span in line for run in span.runs()]
+
+
 class Sheet:
     """Whatever is painted later lies on top."""
 
     def __init__(self, colours: Mapping[str, str]) -> None:
         self._colours = colours
+        self._missing: dict[str, None] = {}
         self.figure = Figure((WIDTH / PIXELS_PER_INCH, HEIGHT / PIXELS_PER_INCH), facecolor=colours["paper"])
         self._transform = Affine2D().scale(1 / WIDTH, -1 / HEIGHT).translate(0, 1) + self.figure.transFigure
 
@@ -108,23 +116,26 @@ class Sheet:
         )
         self._add(stamps)
 
-    def _run(self, run: Span, x: float, y: float, *, halo: bool = False, upright: bool = False) -> None:
+    def _run(self, span: Span, run: Run, x: float, y: float, *, halo: bool = False, upright: bool = False) -> None:
         if not run.text.strip():
             return
-        if run.face == "tex" or halo:
-            to_sheet = Affine2D().scale(run.font_size, -run.font_size).translate(x, y)
-            letters = to_sheet.transform_path(outline(run.text, run.face))
-        if run.face == "tex":
-            self.fill(letters, run.role)
-            return
+        self._missing |= dict.fromkeys(run.missing)
+        size = span.size * run.font.scale
+        # Not every kind of installed font can be embedded in a PDF, but any letter's shape can.
+        as_shapes = span.face == "tex" or run.font not in FONTS.values()
+        if as_shapes or halo:
+            to_sheet = Affine2D().rotate_deg(90 * upright).scale(size, -size).translate(x, y)
+            letters = to_sheet.transform_path(outline(run.text, run.font))
         if halo:
-            self.stroke(letters, "paper", 0.22 * run.size, opacity=0.85)
+            self.stroke(letters, "paper", 0.22 * span.size, opacity=0.85)
+        if as_shapes:
+            return self.fill(letters, span.role)
         text = Text(
             x,
             y,
             run.text,
-            color=self._colour(run.role),
-            fontproperties=FontProperties(fname=font_file(run.face), size=run.font_size * _POINTS),
+            color=self._colour(span.role),
+            fontproperties=FontProperties(fname=pathlib.Path(run.font.file), size=size * _POINTS),
             rotation=90 * upright,
             rotation_mode="anchor",
             parse_math=False,
@@ -136,16 +147,24 @@ class Sheet:
         """Lines start at `x`, or are centred on it or end at it when `align` is 0.5 or 1. Returns their bottom."""
         for line in block.lines:
             left, size = x - align * line_width(line), line_size(line)
-            for run in (run for span in line for run in span.runs()):
-                self._run(run, left, top + _BASELINE * size, halo=halo)
-                left += run.width
+            for span, run in _runs_of(line):
+                self._run(span, run, left, top + _BASELINE * size, halo=halo)
+                left += span.advance(run)
             top += LEADING * size
         return top
 
     def write_upwards(self, block: Block, left: float, middle: float) -> None:
         for line in block.lines:
             y, size = middle + line_width(line) / 2, line_size(line)
-            for run in (run for span in line for run in span.runs()):
-                self._run(run, left + _BASELINE * size, y, upright=True)
-                y -= run.width
+            for span, run in _runs_of(line):
+                self._run(span, run, left + _BASELINE * size, y, upright=True)
+                y -= span.advance(run)
             left += LEADING * size
+
+    def note_missing_characters(self, box: Box) -> None:
+        """Says, on the sheet and in the log, which characters no font had."""
+        if codes := [f"U+{ord(character):04X}" for character in self._missing]:
+            listed = ", ".join(codes[:4]) + (f" and {len(codes) - 4} more" if len(codes) > 4 else "")
+            note = f"No font on the computer that drew this has {listed}. Install one for that script."
+            logging.getLogger(__name__).warning(note)
+            self.write(wrapped(Span(note, 11, "positive"), box.width, 2), box.left, box.top, halo=True)

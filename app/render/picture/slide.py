@@ -130,6 +130,7 @@ def compose(view: View) -> Figure:
         body = _PAGE.inset(top=_paint_heading(sheet, view, scene) - _PAGE.top)
         paint_side(sheet, view, scene, pinned, body._replace(width=_SIDE_WIDTH))
         _paint_stage(sheet, view, scene, pinned, body.inset(left=_SIDE_WIDTH + _SIDE_GAP))
+        sheet.note_missing_characters(_PAGE.moved(0, _PAGE.height + 3))
     return sheet.figure
 
 

@@ -7,8 +7,9 @@ from itertools import accumulate
 import numpy as np
 from matplotlib.path import Path
 
+from figurebook.app.render.picture.fonts import Face
 from figurebook.app.render.picture.sheet import Sheet, box_path
-from figurebook.app.render.picture.text import Block, Face, Span, shrunk, unwrapped, wrapped
+from figurebook.app.render.picture.text import Block, Span, shrunk, unwrapped, wrapped
 from figurebook.core.arrays import Floats
 from figurebook.figures.labels import Box
 from figurebook.figures.scene import Cell, Table

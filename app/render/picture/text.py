@@ -1,31 +1,18 @@
-"""Measures and wraps a picture's words, in the fonts that come with matplotlib. Lengths are pixels of the sheet."""
+"""Measures and wraps a picture's words. Lengths are pixels of the sheet."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Literal
 
-import matplotlib
-from matplotlib.font_manager import FontProperties
-from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.font_manager import FontProperties, get_font
+from matplotlib.ft2font import LoadFlags
 from matplotlib.textpath import TextPath
 
-Face = Literal["sans", "bold", "mono", "mono-bold", "serif", "serif-bold", "serif-italic", "tex"]
+from figurebook.app.render.picture.fonts import FONTS, Face, Font, Run, runs
 
-# Each face's file, and the factor that gives it the apparent size of the page's type.
-_FACES: dict[Face, tuple[str, float]] = {
-    "sans": ("DejaVuSans", 0.92),
-    "bold": ("DejaVuSans-Bold", 0.87),
-    "mono": ("DejaVuSansMono", 0.96),
-    "mono-bold": ("DejaVuSansMono-Bold", 0.96),
-    "serif": ("STIXGeneral", 1.14),
-    "serif-bold": ("STIXGeneralBol", 1.14),
-    "serif-italic": ("STIXGeneralItalic", 1.14),
-    "tex": ("STIXGeneral", 1.2),
-}
 _MEASURED_AT = 100
 LEADING = 1.25
 
@@ -38,67 +25,38 @@ class Span:
     face: Face = "sans"
 
     @property
-    def font_size(self) -> float:
-        return self.size * _FACES[self.face][1]
-
-    @property
     def width(self) -> float:
+        return sum(map(self.advance, self.runs()))
+
+    def runs(self) -> tuple[Run, ...]:
+        return (Run(self.text, FONTS["tex"]),) if self.face == "tex" else runs(self.text, self.face)
+
+    def advance(self, run: Run) -> float:
         if self.face == "tex":
-            return self.font_size * float(outline(self.text, "tex").vertices[:, 0].max(initial=0))
-        return sum(_advance(run.text, run.face) * run.font_size for run in self.runs())
-
-    def runs(self) -> Iterator["Span"]:
-        """Pieces that one font each can set."""
-        for text, face in [(self.text, self.face)] if self.face == "tex" else _runs(self.text, self.face):
-            yield Span(text, self.size, self.role, face)
-
-
-def font_file(face: Face) -> Path:
-    return Path(matplotlib.get_data_path(), "fonts", "ttf", f"{_FACES[face][0]}.ttf")
-
-
-@cache
-def _font(face: Face) -> FT2Font:
-    font = FT2Font(str(font_file(face)))
-    font.set_size(_MEASURED_AT, 72)
-    return font
-
-
-def _glyph(character: str, face: Face) -> tuple[str, Face]:
-    """The character and a face that has it, or else the replacement character."""
-    spare: Face = "bold" if "bold" in face else "sans"
-    # STIX has only three of the superscript digits, and an exponent should be in one font.
-    faces: tuple[Face, ...] = (spare,) if character in "¹²³" and "serif" in face else (face, spare, "sans", "serif")
-    found = (candidate for candidate in faces if _font(candidate).get_char_index(ord(character)))
-    chosen = next(found, None) if character.isprintable() else None
-    return (character, chosen) if chosen else (" ", face) if character.isspace() else ("\ufffd", "sans")
+            return self.size * run.font.scale * float(outline(run.text, run.font).vertices[:, 0].max(initial=0))
+        return self.size * run.font.scale * _advance(run.text, run.font)
 
 
 @lru_cache(maxsize=8192)
-def _runs(text: str, face: Face) -> tuple[tuple[str, Face], ...]:
-    glyphs = groupby((_glyph(character, face) for character in text), key=lambda glyph: glyph[1])
-    return tuple(("".join(character for character, _ in run), chosen) for chosen, run in glyphs)
-
-
-@lru_cache(maxsize=8192)
-def _advance(text: str, face: Face) -> float:
+def _advance(text: str, font: Font) -> float:
     """The width at size 1. Fonts measure ink, so bars on both sides make spaces and side bearings count."""
-    font = _font(face)
+    face = get_font([font.file, FONTS["sans"].file])
+    face.set_size(_MEASURED_AT, 72)
 
     def ink(text: str) -> int:
-        font.set_text(f"|{text}|", flags=LoadFlags.NO_HINTING)
-        return font.get_width_height()[0]
+        face.set_text(f"|{text}|", flags=LoadFlags.NO_HINTING)
+        return face.get_width_height()[0]
 
     return (ink(text) - ink("")) / 64 / _MEASURED_AT
 
 
 @lru_cache(maxsize=1024)
-def outline(text: str, face: Face) -> TextPath:
+def outline(text: str, font: Font) -> TextPath:
     """The shapes of the letters at size 1."""
     # TeX's blackboard letters are upright, and mathtext's lean unless told not to.
     upright = re.sub(r"\\mathbb\{\w+\}", r"\\mathrm{\g<0>}", text)
-    source = f"${upright}$" if face == "tex" else text.replace("$", r"\$")
-    return TextPath((0, 0), source, size=1, prop=FontProperties(fname=font_file(face), math_fontfamily="stix"))
+    source = f"${upright}$" if font == FONTS["tex"] else text.replace("$", r"\$")
+    return TextPath((0, 0), source, size=1, prop=FontProperties(fname=Path(font.file), math_fontfamily="stix"))
 
 
 Line = tuple[Span, ...]

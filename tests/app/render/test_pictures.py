@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import warnings
+from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
@@ -15,11 +16,13 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from PIL import Image, ImageColor
+from serving import require_program
 
 from figurebook.app.render.geometry import keyed_marks
 from figurebook.app.render.label_layout import placed_labels
 from figurebook.app.render.markup import change_text
 from figurebook.app.render.palette import DARK, LIGHT
+from figurebook.app.render.picture.lone_chart import chart_uri
 from figurebook.app.render.picture.slide import compose, picture
 from figurebook.app.state.inputs import split_query
 from figurebook.app.state.view import panel_names, read_view
@@ -229,7 +232,7 @@ def test_threads_agree_and_leave_matplotlibs_settings_alone():
 @pytest.mark.parametrize("extension", ["svg", "png", "pdf"])
 def test_users_words_stay_text(extension, capfd, caplog):
     text = r"$\frac{a$ \$5 $x_$ <b>&amp;"
-    odd = "患者 😀 שלום e\u0301 \x00\x7f\u200d\ufffe --> 𝄞"
+    odd = "😀 שלום e\u0301 \x00\x7f\u200d --> ok"
     chart = replace(diagram(Label(text, 0.5, 0.7), Label(odd, 0.5, 0.3)), title=text, y=Axis(odd, 0, 1))
     view = showing(chart, Table("table", odd, [text, odd], [[text, odd]]), takeaway=f"{text} {odd}")
     with warnings.catch_warnings(action="error"):
@@ -238,7 +241,28 @@ def test_users_words_stay_text(extension, capfd, caplog):
     assert not caplog.records
     if extension == "svg":
         assert svg_words(view).count(squeezed(text)) == 5
-        assert svg_words(view).count("\ufffd\ufffd😀") == 6
+        assert svg_words(view).count("😀") == 6
+
+
+@pytest.mark.parametrize(("language", "word"), [("hi", "संक्रमित"), ("zh", "健康的人")])
+@pytest.mark.parametrize("extension", ["svg", "pdf"])
+def test_other_scripts_are_drawn_in_the_systems_fonts(language, word, extension, caplog):
+    if not subprocess.run(
+        [require_program("fc-list", "Install fontconfig."), f":lang={language}"], capture_output=True
+    ).stdout:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"No font for {language} is installed.")
+    view = showing(diagram(Label(word, 0.5, 0.5, "truth", size="large")))
+    assert picture(view, extension)
+    assert "\ufffd" not in drawn_words(compose(view))
+    assert painted(pixels(view), LIGHT["truth"]).sum() > 200
+    assert not caplog.records
+
+
+def test_a_character_that_no_font_has_is_named(caplog):
+    chart = diagram(Label("a\U000e0fff", 0.5, 0.5))
+    assert "hasU+E0FFF.Installone" in drawn_words(compose(showing(chart)))
+    assert b"U+E0FFF" in b64decode(chart_uri(chart).partition(",")[2])
+    assert "U+E0FFF" in caplog.text
 
 
 def test_tex_is_typeset():
