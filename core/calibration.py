@@ -1,16 +1,20 @@
 """Binned reliability of a sample of probability forecasts.
 
 `rank` sorts the cases once. Binning them afterwards takes about the same time for a thousand cases as for millions.
+
+Under weights, every mean and share is weighted, and `count` still counts rows.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit, ndtri
 
 from figurebook.core.arrays import Floats, Integers
+from figurebook.core.predictions import checked_weights
 
 MOST_RUNS = 2000
 _Z_95 = float(ndtri(0.975))
@@ -22,7 +26,9 @@ class Runs:
 
     bounds: Integers
     mean_forecast: Floats
-    events: Integers
+    weight: NDArray[Any]
+    """The same as `count`, unless the cases are weighted."""
+    events: NDArray[Any]
 
     @property
     def count(self) -> Integers:
@@ -39,6 +45,8 @@ class Cases:
     are_logits: bool
     rows: NDArray[np.unsignedinteger]
     """Where each case stood before sorting."""
+    weights: Floats | None = None
+    """Positive, and scaled by a power of two so that their sums and products stay in range."""
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -53,7 +61,17 @@ class Cases:
     def select(self, chosen: NDArray[np.bool_]) -> "Cases":
         """The cases whose original rows are marked in `chosen`, with no new sort."""
         kept = chosen[self.rows]
-        return Cases(self.scores[kept], self.outcomes[kept], self.are_logits, self.rows[kept])
+        weights = None if self.weights is None else self.weights[kept]
+        return Cases(self.scores[kept], self.outcomes[kept], self.are_logits, self.rows[kept], weights)
+
+    def mean(self, values: Floats | NDArray[np.bool_]) -> float:
+        return float(np.average(values, weights=self.weights))
+
+    def totals(self, bounds: Integers) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The cases and the events between rising `bounds`, as whole numbers or as sums of weights."""
+        if self.weights is None:
+            return np.diff(bounds), np.add.reduceat(self.outcomes, bounds[:-1], dtype=np.int64)
+        return np.add.reduceat(self.weights, bounds[:-1]), np.add.reduceat(self.weights * self.outcomes, bounds[:-1])
 
     def tie_bounds(self) -> Integers:
         """The rank at which each distinct forecast starts, then the number of cases."""
@@ -68,10 +86,11 @@ class Cases:
         bounds = self.tie_bounds()
         if len(bounds) - 1 > MOST_RUNS:
             bounds = np.unique(np.concatenate([_width_bounds(self, 500), _count_bounds(self, 500)]))
-        starts = bounds[:-1]
-        means = np.add.reduceat(self.forecasts, starts) / np.diff(bounds)
-        events = np.add.reduceat(self.outcomes, starts, dtype=np.int64)
-        return Runs(bounds, _between_ends(means, self, bounds), events)
+        weight, events = self.totals(bounds)
+        weighted = self.forecasts if self.weights is None else self.forecasts * self.weights
+        return Runs(
+            bounds, _between_ends(np.add.reduceat(weighted, bounds[:-1]) / weight, self, bounds), weight, events
+        )
 
     def runs_cut_at(self, ranks: Integers) -> Runs:
         """`runs`, split further so that none straddles one of `ranks`. Only the split runs are summed again."""
@@ -80,12 +99,16 @@ class Cases:
             return whole
         bounds = np.union1d(whole.bounds, ranks)
         parent = np.searchsorted(whole.bounds, bounds[:-1], side="right") - 1
-        means, events = whole.mean_forecast[parent], whole.events[parent]
+        means, weight, events = whole.mean_forecast[parent], whole.weight[parent], whole.events[parent]
         for index in np.flatnonzero(np.diff(bounds) != whole.count[parent]):
-            start, stop = bounds[index], bounds[index + 1]
-            means[index] = self.forecasts[start:stop].sum() / (stop - start)
-            events[index] = np.count_nonzero(self.outcomes[start:stop])
-        return Runs(bounds, means, events)
+            run = slice(bounds[index], bounds[index + 1])
+            if self.weights is None:
+                weight[index], events[index] = run.stop - run.start, np.count_nonzero(self.outcomes[run])
+                means[index] = self.forecasts[run].sum() / weight[index]
+            else:
+                weight[index], events[index] = self.weights[run].sum(), (self.weights[run] * self.outcomes[run]).sum()
+                means[index] = self.weights[run] @ self.forecasts[run] / weight[index]
+        return Runs(bounds, means, weight, events)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +126,11 @@ class Bins:
     bin_mean_forecast: Floats
     bin_frequency: Floats
     bin_frequency_low: Floats
-    """Wilson's 95% interval."""
+    """Wilson's 95% interval (1927, JASA 22, 209–212). It needs equal trials, so it is undefined under weights."""
     bin_frequency_high: Floats
 
 
-def rank(forecasts: ArrayLike, outcomes: ArrayLike, *, logits: bool = False) -> Cases:
+def rank(forecasts: ArrayLike, outcomes: ArrayLike, *, logits: bool = False, weights: ArrayLike | None = None) -> Cases:
     """Check and sort forecasts of outcomes that are 0 or 1. With `logits`, the forecasts are log odds."""
     scores, observed = np.asarray(forecasts, dtype=float), np.asarray(outcomes)
     if scores.ndim != 1 or scores.shape != observed.shape or not scores.size:
@@ -122,7 +145,13 @@ def rank(forecasts: ArrayLike, outcomes: ArrayLike, *, logits: bool = False) -> 
     if not logits and (scores[0] < 0 or scores[-1] > 1):
         span = f"{scores[0]} to {scores[-1]}"
         raise ValueError(f"forecasts must be between 0 and 1, not {span}; pass logits=True if they are log odds")
-    return Cases(scores, observed[rows].astype(bool, copy=False), logits, rows.astype(np.min_scalar_type(len(rows))))
+    scaled = None
+    if weights is not None:
+        scaled = checked_weights(weights, len(rows))[rows]
+        scaled = np.ldexp(scaled, -np.frexp(scaled.max())[1])
+        scores, rows, scaled = scores[scaled > 0], rows[scaled > 0], scaled[scaled > 0]
+    places = rows.astype(np.min_scalar_type(len(observed)))
+    return Cases(scores, observed[rows].astype(bool, copy=False), logits, places, scaled)
 
 
 def require_binning(bins: int, binning: str) -> None:
@@ -141,7 +170,8 @@ def binned(cases: Cases, bins: int = 10, binning: str = "width") -> Bins:
     """Compare the mean forecast with the frequency of the event, in bins (a, b] with 0 in the first.
 
     `binning` is "width" for the edges k/bins, or "count" for the forecasts' quantiles. Equal forecasts always share a
-    bin, so ties leave equal-count bins uneven or empty.
+    bin, so ties leave equal-count bins uneven or empty. The ECE and MCE are those of Naeini, Cooper and Hauskrecht
+    (2015), "Obtaining well calibrated probabilities using Bayesian binning", AAAI.
 
     >>> result = binned(rank([0.1, 0.4, 0.6, 0.8], [0, 0, 1, 1]), bins=2)
     >>> result.bin_mean_forecast.tolist(), result.bin_frequency.tolist(), round(result.ece, 3)
@@ -154,10 +184,13 @@ def binned(cases: Cases, bins: int = 10, binning: str = "width") -> Bins:
         edges, bounds = _quantiles(cases.forecasts, bins), _count_bounds(cases, bins)
     runs, count = cases.runs_cut_at(bounds), np.diff(bounds)
     bin_of_run = np.searchsorted(bounds, runs.bounds[:-1], side="right") - 1
-    trials = np.where(count > 0, count, np.nan)
-    mean = _between_ends(np.bincount(bin_of_run, runs.mean_forecast * runs.count, bins) / trials, cases, bounds)
+    weight = np.bincount(bin_of_run, runs.weight, bins)
+    trials = np.where(count > 0, weight, np.nan)
+    mean = _between_ends(np.bincount(bin_of_run, runs.mean_forecast * runs.weight, bins) / trials, cases, bounds)
     frequency = np.bincount(bin_of_run, runs.events, bins) / trials
-    gap, mass = np.abs(frequency - mean)[count > 0], count / len(cases)
+    gap, mass = np.abs(frequency - mean)[count > 0], weight / weight.sum()
+    if cases.weights is not None:
+        trials = np.full(bins, np.nan)
     low, high = _wilson_low(frequency, trials), 1 - _wilson_low(1 - frequency, trials)
     return Bins(
         len(cases), float(mass[count > 0] @ gap), float(gap.max()), edges, count, mass, mean, frequency, low, high

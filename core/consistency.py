@@ -2,8 +2,13 @@
 
 Both results keep the sample's forecasts and suppose them perfect: each event happens with just the probability stated.
 Both work on `Cases.runs`, which bounds their cost. Past 2,000 distinct forecasts, close neighbours share their mean.
+Both treat the cases as equal, independent trials, so both are undefined under weights.
+
+The band is the consistency resampling of Bröcker and Smith (2007), "Increasing the reliability of reliability
+diagrams", Weather and Forecasting 22(3), 651–661, applied to the isotonic curve.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +35,8 @@ def perfect_ece(cases: Cases, bins: Bins) -> float:
     >>> round(perfect_ece(coin, binned(coin)), 12)
     0.1875
     """
+    if cases.weights is not None:
+        return math.nan
     bounds = np.concatenate([[0], np.cumsum(bins.bin_count[bins.bin_count > 0])])
     runs = cases.runs_cut_at(bounds)
     deviations = _mean_absolute_deviations(runs.mean_forecast, runs.count, np.searchsorted(runs.bounds, bounds))
@@ -41,6 +48,8 @@ def consistency_band(cases: Cases, *, level: float = 0.95, repeats: int = 400, s
     require_probability(level=level)
     runs = cases.runs
     count = runs.count
+    if cases.weights is not None:
+        return Band(runs.mean_forecast, np.full(len(count), np.nan), np.full(len(count), np.nan))
     events = np.random.default_rng(seed).binomial(count, runs.mean_forecast, size=(repeats, len(count)))
     curves = np.array([isotonic_regression(frequency, weights=count).x for frequency in events / count])
     low, high = np.quantile(curves, [(1 - level) / 2, (1 + level) / 2], axis=0)

@@ -1,4 +1,7 @@
-"""The isotonic (CORP) reliability curve, and the split of a score that follows from it. Neither needs bins."""
+"""The isotonic (CORP) reliability curve, and the split of a score that follows from it. Neither needs bins.
+
+Dimitriadis, Gneiting and Jordan (2021), "Stable reliability diagrams for probabilistic classifiers", PNAS 118(8).
+"""
 
 from dataclasses import dataclass
 
@@ -44,14 +47,13 @@ def isotonic(cases: Cases) -> tuple[Block, ...]:
     [(1, 0.0), (2, 0.5), (1, 1.0)]
     """
     ties = cases.tie_bounds()
-    events_before = np.concatenate([[0], np.cumsum(cases.outcomes)])
-    tied = np.diff(ties)
-    bounds = ties[isotonic_regression(np.diff(events_before[ties]) / tied, weights=tied).blocks]
-    # Rounding can leave two blocks of one frequency apart. Whole numbers settle it.
-    count, events = np.diff(bounds), np.diff(events_before[bounds])
-    bounds = bounds[np.concatenate([[True], events[1:] * count[:-1] != events[:-1] * count[1:], [True]])]
-    count, events = np.diff(bounds), np.diff(events_before[bounds])
-    columns = cases.forecasts[bounds[:-1]], cases.forecasts[bounds[1:] - 1], count, events / count
+    weight, events = cases.totals(ties)
+    bounds = ties[isotonic_regression(events / weight, weights=weight).blocks]
+    # Rounding can leave two blocks of one frequency apart. Products, which are exact for whole numbers, settle it.
+    weight, events = cases.totals(bounds)
+    bounds = bounds[np.concatenate([[True], events[1:] * weight[:-1] != events[:-1] * weight[1:], [True]])]
+    weight, events = cases.totals(bounds)
+    columns = cases.forecasts[bounds[:-1]], cases.forecasts[bounds[1:] - 1], np.diff(bounds), events / weight
     return tuple(map(Block, *(column.tolist() for column in columns)))
 
 
@@ -71,18 +73,19 @@ def decompose(cases: Cases, blocks: tuple[Block, ...] | None = None) -> Scores:
     """
     blocks = blocks or isotonic(cases)
     count, frequency = np.array([block.count for block in blocks]), np.array([block.frequency for block in blocks])
-    mass, base = count / len(cases), int(np.count_nonzero(cases.outcomes)) / len(cases)
+    weight, _ = cases.totals(np.append(0, count.cumsum()))
+    mass, base = weight / weight.sum(), cases.mean(cases.outcomes)
     squared, logarithmic = losses(cases)
     least_squared, least_logarithmic = _losses_of_probabilities(np.repeat(frequency, count), cases.outcomes)
     with np.errstate(over="ignore"):
         return Scores(
             base_rate=base,
-            brier=float(squared.mean()),
-            brier_miscalibration=max(float((squared - least_squared).mean()), 0.0),
+            brier=cases.mean(squared),
+            brier_miscalibration=max(cases.mean(squared - least_squared), 0.0),
             brier_discrimination=float(mass @ (frequency - base) ** 2),
             brier_uncertainty=base * (1 - base),
-            log_loss=float(logarithmic.mean()),
-            log_loss_miscalibration=max(float((logarithmic - least_logarithmic).mean()), 0.0),
+            log_loss=cases.mean(logarithmic),
+            log_loss_miscalibration=max(cases.mean(logarithmic - least_logarithmic), 0.0),
             log_loss_discrimination=float(mass @ (rel_entr(frequency, base) + rel_entr(1 - frequency, 1 - base))),
             log_loss_uncertainty=float(entr(base) + entr(1 - base)),
         )

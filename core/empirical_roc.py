@@ -2,23 +2,31 @@
 
 A row is predicted positive when its score is at least the threshold. Only exactly equal scores are tied, and infinite
 scores rank like any other. Outcomes are booleans, or 0 and 1; `Predictions.from_arrays` converts other labels.
+
+Weights act as scikit-learn's `sample_weight` does: every count becomes a sum of weights.
+
+DeLong, DeLong and Clarke-Pearson (1988), "Comparing the areas under two or more correlated receiver operating
+characteristic curves: a nonparametric approach", Biometrics 44(3), 837–845.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
 from figurebook.core.arrays import Floats, Integers, require_probability
-from figurebook.core.predictions import Booleans, checked_scores
+from figurebook.core.predictions import Booleans, checked_scores, checked_weights
 
-Counts = TypeVar("Counts", Floats, Integers)
+Counts = NDArray[Any]
+"""Whole numbers of rows, or sums of their weights."""
+
+_BLOCK = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +34,27 @@ class EmpiricalRoc:
     """One point for each distinct score, from the highest down. The origin is left out."""
 
     thresholds: Floats
-    true_positives: Integers
-    false_positives: Integers
+    true_positives: Counts
+    false_positives: Counts
     auc: float
     """The chance that a random positive outscores a random negative, a tie counting half. Needs both classes."""
     average_precision: float
     """Σ precision × the rise in recall: a sum of steps, not of trapezoids. Undefined without positives."""
 
     @property
-    def positives(self) -> int:
-        return int(self.true_positives[-1])
+    def weighted(self) -> bool:
+        return self.true_positives.dtype == np.float64
 
     @property
-    def negatives(self) -> int:
-        return int(self.false_positives[-1])
+    def positives(self) -> float:
+        """An `int`, unless the rows are weighted. So are the other counts."""
+        total: float = self.true_positives[-1].item()
+        return total
+
+    @property
+    def negatives(self) -> float:
+        total: float = self.false_positives[-1].item()
+        return total
 
     @property
     def tpr(self) -> Floats:
@@ -59,7 +74,7 @@ class EmpiricalRoc:
         """How many of the distinct scores are at least each threshold, found by binary search."""
         return np.asarray(len(self.thresholds) - np.searchsorted(self.thresholds[::-1], np.asarray(thresholds)))
 
-    def counts(self, reached: Integers) -> tuple[Integers, Integers]:
+    def counts(self, reached: Integers) -> tuple[Counts, Counts]:
         """The positives and negatives among the `reached` highest distinct scores. Reaching 0 is the origin."""
         return self.true_positives[reached - 1] * (reached > 0), self.false_positives[reached - 1] * (reached > 0)
 
@@ -70,10 +85,11 @@ class EmpiricalRoc:
     @cached_property
     def _recall_steps(self) -> tuple[Floats, Floats]:
         """Wherever recall rises: the positives gained, and fpr/tpr."""
-        gained = _steps(self.true_positives)
-        at = np.flatnonzero(gained)
-        ratio = _share(self.false_positives[at] * self.positives, self.true_positives[at] * self.negatives)
-        return gained[at].astype(np.float64), ratio
+        at = np.flatnonzero(np.append(self.true_positives[0] > 0, self.true_positives[1:] > self.true_positives[:-1]))
+        hits = self.true_positives[at].astype(np.float64)
+        ratio = self.false_positives[at] / hits
+        ratio *= self.positives / self.negatives
+        return _steps(hits), ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,16 +105,16 @@ class Histogram:
     positives: Floats
     negatives: Floats
     """Shares of each class. The end bins also hold whatever lies beyond them."""
-    beyond: int
+    beyond: float
 
 
 @dataclass(frozen=True)
 class OperatingPoint:
     threshold: float
-    true_positives: int
-    false_positives: int
-    false_negatives: int
-    true_negatives: int
+    true_positives: float
+    false_positives: float
+    false_negatives: float
+    true_negatives: float
     tpr: float
     fpr: float
     precision: float
@@ -125,7 +141,7 @@ class PairedTest:
     """Two-sided."""
 
 
-def empirical_roc(outcomes: ArrayLike, scores: ArrayLike) -> EmpiricalRoc:
+def empirical_roc(outcomes: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> EmpiricalRoc:
     """The curves and their areas. An AUC below one half is never flipped.
 
     >>> roc = empirical_roc([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1])
@@ -133,15 +149,23 @@ def empirical_roc(outcomes: ArrayLike, scores: ArrayLike) -> EmpiricalRoc:
     ([0.0, 0.5, 1.0], [0.5, 1.0, 1.0], 0.875)
     """
     is_positive = _checked_outcomes(outcomes)
-    thresholds, true_positives, false_positives = _counts(is_positive, checked_scores(scores, len(is_positive)))
-    positives, negatives = int(true_positives[-1]), int(false_positives[-1])
-    gained = _steps(true_positives)
-    # Whole numbers until the last division, so the AUC is correctly rounded.
-    half_pairs_lost = int(gained @ _doubled_midpoints(false_positives))
-    auc = _quotient(2 * positives * negatives - half_pairs_lost, 2 * positives * negatives)
-    precision = true_positives / (true_positives + false_positives)
-    precision *= gained
-    return EmpiricalRoc(thresholds, true_positives, false_positives, auc, _quotient(float(precision.sum()), positives))
+    column = checked_scores(scores, len(is_positive))
+    hits: Counts
+    alarms: Counts
+    if weights is None:
+        thresholds, hits, alarms = _counts(is_positive, column)
+    else:
+        thresholds, hits, alarms = _weighted_counts(is_positive, column, checked_weights(weights, len(column)))
+    positives, negatives = hits[-1].item(), alarms[-1].item()
+    won, lost, areas = 0, 0, []
+    for (hit, hit_before), (alarm, alarm_before) in zip(_blocks(hits), _blocks(alarms), strict=True):
+        # Counts stay whole until the last division, so the AUC is correctly rounded. Weights might overflow unscaled.
+        gained = hit - hit_before if weights is None else (hit - hit_before) / (positives or 1) / 2
+        won += (gained * (negatives - alarm) + gained * (negatives - alarm_before)).sum().item()
+        lost += (gained * alarm + gained * alarm_before).sum().item()
+        areas.append((hit / (hit + alarm) * (hit - hit_before)).sum())
+    average_precision = min(_quotient(math.fsum(areas), positives), 1.0)
+    return EmpiricalRoc(thresholds, hits, alarms, _quotient(won, won + lost), average_precision)
 
 
 def operating_point(roc: EmpiricalRoc, threshold: float) -> OperatingPoint:
@@ -173,7 +197,7 @@ def score_histogram(roc: EmpiricalRoc, edges: Floats) -> Histogram:
     [0.5, 0.5]
     """
     hits, alarms = roc.counts(roc.reached(np.append(edges, np.nextafter(edges[-1], np.inf))))
-    beyond = roc.positives + roc.negatives - int(hits[0] + alarms[0]) + int(hits[-1] + alarms[-1])
+    beyond = ((roc.positives - hits[0]) + (roc.negatives - alarms[0]) + hits[-1] + alarms[-1]).item()
     positives, negatives = (
         -np.diff([size, *counts[1:-2], 0]) / (size or 1)
         for counts, size in ((hits, roc.positives), (alarms, roc.negatives))
@@ -211,14 +235,14 @@ def delong_interval(roc: EmpiricalRoc, level: float = 0.95) -> AucInterval:
 
     A row's placement is the share of the other class that outscores it, ties counting half. The variance is the sum,
     over both classes, of the placements' sample variance divided by the class's size. It is undefined without two rows
-    of each class, and 0 when the classes are perfectly separated or every score is tied.
+    of each class, and 0 when the classes are perfectly separated or every score is tied. It treats the rows as
+    equal, independent draws, so it is undefined under weights.
 
     >>> round(delong_interval(empirical_roc([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1])).variance, 12)
     0.03125
     """
     hits, alarms = roc.true_positives, roc.false_positives
-    variance = _variance_of_mean(_doubled_midpoints(alarms), _steps(hits), roc.negatives)
-    variance += _variance_of_mean(_doubled_midpoints(hits), _steps(alarms), roc.positives)
+    variance = math.nan if roc.weighted else _placement_variance(hits, alarms) + _placement_variance(alarms, hits)
     se = math.sqrt(variance)
     return AucInterval(variance, se, *_normal_interval(roc.auc, se, level, lowest=0))
 
@@ -257,8 +281,10 @@ def _test_of_gaps(is_positive: Booleans, gaps: Integers, level: float) -> Paired
     of_positives, of_negatives = gaps[is_positive], gaps[~is_positive]
     positives, negatives = len(of_positives), len(of_negatives)
     difference = _quotient(int(of_negatives.sum()), 2 * positives * negatives)
-    variance = _variance_of_mean(of_positives, np.ones_like(of_positives), negatives)
-    variance += _variance_of_mean(of_negatives, np.ones_like(of_negatives), positives)
+    variance = math.nan
+    if min(positives, negatives) > 1:
+        variance = float(of_positives.var(ddof=1)) / (4 * negatives**2 * positives)
+        variance += float(of_negatives.var(ddof=1)) / (4 * positives**2 * negatives)
     se = math.sqrt(variance)
     with np.errstate(divide="ignore", invalid="ignore"):
         z = float(np.divide(difference, se))
@@ -286,14 +312,29 @@ def _counts(is_positive: Booleans, scores: Floats) -> tuple[Floats, Integers, In
     runs = np.concatenate([scores.compress(is_positive), scores.compress(~is_positive)])
     runs[:positives].sort()
     runs[positives:].sort()
-    order = runs.argsort(kind="stable")[::-1]
-    ranked = runs[order]
-    hits = np.cumsum(order < positives, dtype=np.int64)
-    del runs, order
+    ranked_positive = (runs.argsort(kind="stable") < positives)[::-1]
+    runs.sort(kind="stable")
+    ranked = runs[::-1]
+    is_last = np.append(ranked[1:] != ranked[:-1], True)
+    tied = not is_last.all()
+    thresholds = ranked[is_last] if tied else ranked
+    del runs, ranked
+
+    def running(marked: Booleans) -> Integers:
+        totals = marked.astype(np.int64)
+        totals.cumsum(out=totals)
+        return totals[is_last] if tied else totals
+
+    return thresholds, running(ranked_positive), running(~ranked_positive)
+
+
+def _weighted_counts(is_positive: Booleans, scores: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    order = scores.argsort()[::-1]
+    order = order[weights[order] > 0]
+    ranked, weights, is_positive = scores[order], weights[order], is_positive[order]
     last_of_tie = _last_of_each_tie(ranked)
-    if len(last_of_tie) < len(ranked):
-        ranked, hits = ranked[last_of_tie], hits[last_of_tie]
-    return ranked, hits, last_of_tie + 1 - hits
+    hits, alarms = (np.cumsum(weights * marked)[last_of_tie] for marked in (is_positive, ~is_positive))
+    return ranked[last_of_tie], hits, alarms
 
 
 def _last_of_each_tie(ranked: Floats) -> Integers:
@@ -316,7 +357,14 @@ def _doubled_placements(is_positive: Booleans, scores: Floats) -> Integers:
     return placements
 
 
-def _steps(totals: Integers) -> Integers:
+def _blocks(totals: Counts) -> Iterator[tuple[Counts, Counts]]:
+    """Running totals beside those before them, a block at a time, so that sums over millions need little memory."""
+    for start in range(0, len(totals), _BLOCK):
+        block = totals[start : start + _BLOCK]
+        yield block, np.append(totals[start - 1] if start else 0, block[:-1])
+
+
+def _steps(totals: Counts) -> Counts:
     steps = totals.copy()
     steps[1:] -= totals[:-1]
     return steps
@@ -329,12 +377,19 @@ def _doubled_midpoints(totals: Integers) -> Integers:
     return sums
 
 
-def _variance_of_mean(doubled_placements: Integers, repeats: Integers, others: int) -> float:
-    rows = int(repeats.sum())
-    if rows < 2 or not others:
+def _placement_variance(own: Integers, others: Integers) -> float:
+    """The variance of one class's mean placement, from both classes' running counts."""
+    rows, rivals = int(own[-1]), int(others[-1])
+    if rows < 2 or not rivals:
         return math.nan
-    deviations = doubled_placements - int(doubled_placements @ repeats) / rows
-    return float((repeats * deviations**2).sum()) / (4 * others**2 * rows * (rows - 1))
+
+    def doubled_placements() -> Iterator[tuple[Integers, Integers]]:
+        for (mine, mine_before), (theirs, theirs_before) in zip(_blocks(own), _blocks(others), strict=True):
+            yield theirs + theirs_before, mine - mine_before
+
+    mean = sum(int(placements @ repeats) for placements, repeats in doubled_placements()) / rows
+    squares = math.fsum((repeats * (placements - mean) ** 2).sum() for placements, repeats in doubled_placements())
+    return squares / (4 * rivals**2 * rows * (rows - 1))
 
 
 def _normal_interval(centre: float, se: float, level: float, lowest: float) -> tuple[float, float]:
@@ -344,10 +399,10 @@ def _normal_interval(centre: float, se: float, level: float, lowest: float) -> t
     return float(np.maximum(centre - reach, lowest)), float(np.minimum(centre + reach, 1))
 
 
-def _quotient(part: float, whole: int) -> float:
+def _quotient(part: float, whole: float) -> float:
     return part / whole if whole else math.nan
 
 
-def _share(part: Counts, whole: Counts | int) -> Floats:
+def _share(part: Counts, whole: Counts | float) -> Floats:
     with np.errstate(invalid="ignore", divide="ignore"):
         return np.asarray(part / whole, dtype=np.float64)

@@ -1,4 +1,7 @@
-"""Temperature scaling: divide every forecast's log odds by the one number T that gives the least log loss."""
+"""Temperature scaling: divide every forecast's log odds by the one number T that gives the least log loss.
+
+Guo, Pleiss, Sun and Weinberger (2017), "On calibration of modern neural networks", ICML.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -42,8 +45,9 @@ class Margins:
     weights: Floats
 
     @staticmethod
-    def of(logits: Floats, outcomes: NDArray[np.bool_]) -> "Margins":
-        return Margins(np.where(outcomes, logits, -logits), np.full(len(logits), 1 / len(logits)))
+    def of(logits: Floats, outcomes: NDArray[np.bool_], weights: Floats | None = None) -> "Margins":
+        shares = np.full(len(logits), 1 / len(logits)) if weights is None else weights / weights.sum()
+        return Margins(np.where(outcomes, logits, -logits), shares)
 
     def log_loss(self, temperatures: ArrayLike) -> Floats:
         """The log loss at each positive, finite temperature."""
@@ -85,7 +89,7 @@ def fit_temperature(cases: Cases) -> TemperatureFit:
     >>> round(fit_temperature(rank([0.9] * 4, [1, 1, 1, 0])).best_temperature, 9)
     2.0
     """
-    return Margins.of(cases.logits(), cases.outcomes).fit()
+    return Margins.of(cases.logits(), cases.outcomes, cases.weights).fit()
 
 
 def can_apply(temperature: float) -> bool:
@@ -104,10 +108,10 @@ def rescale(cases: Cases, temperature: float) -> Cases:
 def judge(cases: Cases, temperature: float) -> Scaling:
     """The scores of `cases` before and after dividing their log odds by `temperature`."""
     with np.errstate(over="ignore"):
-        brier, log_loss = (float(loss.mean()) for loss in losses(cases))
+        brier, log_loss = map(cases.mean, losses(cases))
         if not can_apply(temperature):
             return Scaling(temperature, log_loss, math.nan, brier, math.nan)
-        brier_after, log_loss_after = (float(loss.mean()) for loss in losses(rescale(cases, temperature)))
+        brier_after, log_loss_after = map(cases.mean, losses(rescale(cases, temperature)))
     return Scaling(temperature, log_loss, log_loss_after, brier, brier_after)
 
 

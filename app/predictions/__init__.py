@@ -8,8 +8,9 @@ figurebook.app.predictions.errors.Question: Which label in column “animal” i
 [True, False]
 """
 
-from figurebook.app.predictions.choice import Selection, choose
+from figurebook.app.predictions.choice import choose
 from figurebook.app.predictions.errors import DataError, Question, TooLarge
+from figurebook.app.predictions.selection import Selection
 from figurebook.app.predictions.table import Table, read_example, read_file, read_pasted, read_table
 
 __all__ = [

@@ -1,158 +1,201 @@
-"""Reading a column of text both ways: as scores, and as labels. A way that fails keeps its reason."""
+"""Reading a column of text both ways: as numbers, and as labels. A way that fails keeps its reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from figurebook.app.predictions import words
-from figurebook.app.predictions.errors import listed, quoted
+from figurebook.app.predictions.errors import DataError, quoted
+from figurebook.app.predictions.faults import Fault, RowNumbers
+from figurebook.app.predictions.grid import BATCH_CELLS
+from figurebook.app.predictions.limits import MAX_CLASSES
+from figurebook.app.predictions.numbers import NumberReader, numbers
 from figurebook.core.arrays import Floats
-from figurebook.core.predictions import Booleans
+from figurebook.core.class_scores import Codes
 
-_SAMPLE = 1_000
-_MOST_SPELLINGS = 50
-
-
-@dataclass(frozen=True, eq=False)
-class Classes:
-    labels: tuple[str, ...]
-    """One or two, as first spelt."""
-    is_first: Booleans
+_SAMPLE = 5_000
+_MOST_FRACTIONS = 20
+_ADVICE = "Give every row a label, or delete the row."
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    scores: Floats | str
-    """The numbers, or the reason that there are none."""
-    classes: Classes | str
-    """The labels, or the reason that there are none."""
-    mostly_numbers: bool
-    mostly_two_labels: bool
-    """With `mostly_numbers`, lets a column with a faulty cell be chosen, and so reported, and not passed over."""
     named: bool
     """False if the header gave it no name."""
+    values: NDArray[Any] | None
+    """None unless most cells are numbers. A faulty cell is NaN, so its column can be chosen, and the fault reported."""
+    number_fault: str
+    labels: tuple[str, ...]
+    """In order of appearance, as first spelt. Empty if there are too many."""
+    codes: Codes
+    """Each row's place among the labels, or −1 where it has none."""
+    label_fault: str
+    hashes: NDArray[np.uint64] | None
+    """Of the text in a column of ids."""
+
+    def numbers(self) -> Floats:
+        if self.number_fault or self.values is None:
+            raise DataError(self.number_fault)
+        return self.values.astype(np.float64, copy=False)
+
+    def classes(self) -> Codes:
+        if self.label_fault:
+            raise DataError(self.label_fault)
+        return self.codes
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The least and greatest numbers, or NaN."""
+        values = np.array([np.nan]) if self.values is None else self.values
+        return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """The rows that have each label."""
+        return tuple(pl.Series(self.codes).filter(self.codes >= 0).unique_counts())
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """No number has a fractional part. So too where there are no numbers."""
+        if self.values is None or self.values.dtype != np.float64:
+            return True
+        # A column of fractions shows itself in its sample, which spares a look at the rest.
+        return not any((part > np.floor(part)).any() for part in (sampled(self.values), self.values))
 
     @property
     def nbytes(self) -> int:
-        scores = 0 if isinstance(self.scores, str) else self.scores.nbytes
-        return scores + (0 if isinstance(self.classes, str) else self.classes.is_first.nbytes)
+        return sum(part.nbytes for part in (self.values, self.codes, self.hashes) if part is not None)
 
 
-def read_column(name: str, cells: pl.Series, rows: pl.Series, *, named: bool, separator: str) -> Column:
-    """`cells` are stripped, with "" for an empty one. `rows` holds their row numbers."""
-    source = _Source(name, cells, rows)
-    sample = cells.gather_every(max(len(cells) // _SAMPLE, 1))
-    filled = sample.filter(~sample.str.to_lowercase().is_in(words.MISSING))
-    numbers = max(_numbers(filled, mark).count() for mark in ".,")
-    mostly_numbers = bool(numbers) and 2 * numbers >= len(filled)
-    classes, mostly_two = _classes(source, sample)
-    # A column of words fails within its first rows, which spares parsing the rest.
-    scores = _scores(_Source(name, cells.head(_SAMPLE), rows), separator) if not mostly_numbers else None
-    if not isinstance(scores, str):
-        scores = _scores(source, separator)
-    return Column(name, scores, classes, mostly_numbers, mostly_two, named)
+def sampled(column: NDArray[Any]) -> NDArray[Any]:
+    """The same few thousand rows of any column, for the rules that need only a look."""
+    if len(column) <= _SAMPLE:
+        return column
+    # Steps of the golden ratio fall in with no period that the rows may have.
+    return column[np.sort(np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(column)).astype(np.int64)]
 
 
-@dataclass(frozen=True, eq=False)
-class _Source:
-    name: str
-    cells: pl.Series
-    rows: pl.Series
+@dataclass
+class ColumnReader:
+    """Takes batches of stripped cells, with "" for an empty one."""
 
-    def fault(self, faulty: pl.Series, complaint: str, if_empty: str = "") -> str:
-        """Describes the first faulty cell."""
-        first, others = int(faulty.arg_max() or 0), int(faulty.sum()) - 1
-        cell = self.cells[first]
-        message = f"In row {self.rows[first]:,}, column {quoted(self.name)}"
-        message += f" holds {quoted(cell)}, {complaint}" if cell else f" is empty. {if_empty}"
-        if others and len(self.cells) == len(self.rows):
-            message += f" The column has {others:,} more like it."
-        return message
+    heading: str
+    separator: str
+    is_used: bool = False
+    _rows: int = 0
+    _numbers: NumberReader | None = field(init=False)
+    _word: Fault = field(
+        default_factory=lambda: Fault(complaint="which is not a number.", if_empty="It needs a number.")
+    )
+    _spellings: list[str] | None = field(default_factory=list)
+    _codes: bytearray = field(default_factory=bytearray)
+    _hashes: bytearray = field(default_factory=bytearray)
+
+    def __post_init__(self) -> None:
+        self._numbers = NumberReader(self.separator)
+
+    def add(self, cells: pl.Series) -> None:
+        if not self.is_used:
+            if not (cells != "").any():  # Most often the spare column past the table's edge.
+                self._rows += len(cells)
+                return
+            self.is_used, blanks, self._rows = True, self._rows, 0
+            self._judge(cells, blanks)
+            if blanks:
+                self.add(pl.repeat("", blanks, eager=True))
+        if self._spellings is not None and not self._add_labels(cells, self._spellings):
+            self._read_spelt_numbers()
+            self._spellings, self._codes = None, bytearray()
+        if self._numbers and self._spellings is None:
+            self._numbers.add(cells)
+        elif not self._numbers and words.names_id(self.heading):
+            self._hashes += cells.hash().to_numpy().tobytes()
+        self._rows += len(cells)
+
+    def _judge(self, cells: pl.Series, before: int) -> None:
+        """A column of words shows itself in its first batch, which spares parsing the rest."""
+        sample = cells.filter(cells != "").gather_every(max(len(cells) // 1000, 1))
+        filled = sample.filter(~sample.str.to_lowercase().is_in(words.MISSING))
+        found = max(numbers(filled, mark).count() for mark in ".,")
+        if not found or 2 * found < len(filled):
+            self._numbers = None
+            self._word.note(cells, numbers(cells, ".").is_null() & numbers(cells, ",").is_null(), before)
+            self._word.count = 1
+
+    def _add_labels(self, cells: pl.Series, spellings: list[str]) -> bool:
+        """False if the column turns out to hold too many different values."""
+        codes = cells.cast(pl.Enum(spellings), strict=False)
+        if codes.has_nulls():
+            new = cells.filter(codes.is_null()).unique(maintain_order=True).head(MAX_CLASSES + 1)
+            fractions = new.str.contains(r"^[-+*]?\d*[.,]\d*[1-9]").sum()
+            if len(spellings) + len(new) > MAX_CLASSES or fractions > _MOST_FRACTIONS:
+                return False
+            spellings.extend(new)
+            codes = cells.cast(pl.Enum(spellings))
+        self._codes += codes.to_physical().cast(pl.Int16).to_numpy().tobytes()
+        return True
+
+    def _read_spelt_numbers(self) -> None:
+        """Reads as numbers the rows that have so far been kept only as labels."""
+        spellings, spelt = pl.Series(self._spellings, dtype=pl.String), np.frombuffer(self._codes, np.int16)
+        if self._numbers:
+            for start in range(0, len(spelt), BATCH_CELLS):
+                self._numbers.add(spellings.gather(spelt[start : start + BATCH_CELLS]))
+
+    def _values(self, reader: NumberReader) -> tuple[NDArray[Any], Fault]:
+        if self._spellings is not None:  # Each spelling is read once, unless a fault must be placed.
+            distinct = NumberReader(self.separator)
+            distinct.add(pl.Series(self._spellings))
+            values, fault = distinct.finish()
+            if not fault:
+                return _narrowed(values)[np.frombuffer(self._codes, np.int16)], fault
+            self._read_spelt_numbers()
+        values, fault = reader.finish()
+        return _narrowed(values), fault
+
+    def finish(self, name: str, rows: RowNumbers) -> Column:
+        values, number_fault = None, self._word
+        if not self.is_used:
+            number_fault = Fault(count=self._rows, if_empty="Give every row a value, or delete the column.")
+            empty = number_fault.message(name, rows)
+            return Column(name, bool(self.heading), None, empty, (), np.empty(0, np.int8), empty, None)
+        if self._numbers:
+            values, number_fault = self._values(self._numbers)
+            values.flags.writeable = False
+        labels, codes, missing = self._labels()
+        label_fault = missing.message(name, rows)
+        if self._spellings is None:
+            label_fault = f"Column {quoted(name)} holds too many different values to be labels."
+        hashes = np.frombuffer(self._hashes, np.uint64) if self._hashes else None
+        faulty_number = number_fault.message(name, rows)
+        return Column(name, bool(self.heading), values, faulty_number, labels, codes, label_fault, hashes)
+
+    def _labels(self) -> tuple[tuple[str, ...], Codes, Fault]:
+        """Spellings of one label are joined."""
+        spellings, spelt = self._spellings or [], np.frombuffer(self._codes, np.int16)
+        labels: dict[str, str] = {}
+        keys = [words.key(spelling) for spelling in spellings]
+        for key, spelling in zip(keys, spellings, strict=True):
+            if key not in words.MISSING:
+                labels.setdefault(key, key if words.is_number(key) else spelling)
+        places = {key: place for place, key in enumerate(labels)}
+        table = np.array([places.get(key, -1) for key in keys], dtype=np.int16)
+        codes: Codes = (table.astype(np.int8) if len(keys) < 128 else table)[spelt]
+        codes.flags.writeable = False
+        missing = Fault(count=int(np.count_nonzero(codes < 0)), complaint=f"which is no label. {_ADVICE}")
+        if missing:
+            missing.index = int(codes.argmin())
+            missing.cell, missing.if_empty = spellings[spelt[missing.index]], _ADVICE
+        return tuple(labels.values()), codes, missing
 
 
-def _numbers(cells: pl.Series, decimal: str) -> pl.Series:
-    """Doubles, with null for whatever is not a number when `decimal` is the decimal mark."""
-    if decimal == ".":
-        quick = cells.cast(pl.Float64, strict=False)
-    else:
-        quick = cells.str.replace_many([",", "."], [".", "!"]).cast(pl.Float64, strict=False)
-    if quick.has_nulls():
-        rest = quick.is_null().arg_true()
-        quick = quick.scatter(rest, _dressed_numbers(cells.gather(rest), decimal))
-    return quick.fill_nan(None)
-
-
-def _dressed_numbers(cells: pl.Series, decimal: str) -> pl.Series:
-    """Percentages, grouped thousands, typeset signs and full-width digits."""
-    if cells.str.contains(r"[^\x00-\x7f]").any():
-        cells = cells.str.normalize("NFKC").str.replace_many(["−", "∞", "’"], ["-", "inf", "'"])
-    group = "[, ']" if decimal == "." else "[. ']"
-    grouped = cells.str.contains(f"^[+-]?[1-9][0-9]{{0,2}}({group}[0-9]{{3}})+([{decimal}][0-9]*)? ?%?$")
-    if grouped.any():
-        cells = cells.str.replace_all(group, "").zip_with(grouped, cells)
-    if decimal == ",":
-        cells = cells.str.replace_many([",", "."], [".", "!"])
-    # As an exponent, so that 35% is exactly the double 0.35.
-    return cells.str.replace_many([" %", "%"], ["e-2", "e-2"]).cast(pl.Float64, strict=False)
-
-
-def _scores(source: _Source, separator: str) -> Floats | str:
-    cells = source.cells
-    # A semicolon between cells suggests a country where 1.234 is over a thousand.
-    marks = ".," if separator == ";" or cells.str.contains(",", literal=True).any() else "."
-    values, *others = sorted((_numbers(cells, mark) for mark in marks), key=pl.Series.null_count)
-    if values.has_nulls():
-        advice = "Give every row a score, or delete the row."
-        if others and others[0][int(values.is_null().arg_max() or 0)] is not None:
-            return source.fault(values.is_null(), "whose decimal mark differs from the others'. Use one throughout.")
-        return source.fault(values.is_null(), f"which is not a number. {advice}", advice)
-    if others and not others[0].has_nulls() and (differs := values != others[0]).any():
-        return source.fault(
-            differs, "where the mark may be decimal or separate thousands. Save it ungrouped, or with four decimals."
-        )
-    percentages = cells.str.ends_with("%")
-    if percentages.any() and (bare := ~percentages & (values.abs() > 1)).any():
-        return source.fault(bare, "with no % sign, among percentages. Write them all one way.")
-    # A copy, which keeps no larger buffer alive.
-    scores = np.array(values.to_numpy(), dtype=np.float64)
-    scores.flags.writeable = False
-    return scores
-
-
-def _classes(source: _Source, sample: pl.Series) -> tuple[Classes | str, bool]:
-    """The labels or the reason, and whether the column looks meant for labels."""
-    cells = source.cells
-    counted = None if sample.n_unique() > _MOST_SPELLINGS else cells.alias("cell").value_counts(sort=True)
-    if counted is None:
-        return f"Column {quoted(source.name)} holds many different values, but labels take two.", False
-    spellings: dict[str, list[str]] = {}
-    sizes: dict[str, int] = {}
-    for spelling, size in counted.head(_MOST_SPELLINGS).iter_rows():
-        if (key := words.key(spelling)) not in words.MISSING:
-            spellings.setdefault(key, []).append(spelling)
-            sizes[key] = sizes.get(key, 0) + size
-    members = {key: cells.is_in(spellings[key]) for key in _commonest_two(cells, spellings, sizes)}
-    members = dict(sorted(members.items(), key=lambda member: member[1].arg_max() or 0))
-    labels = tuple(key if words.is_number(key) else cells[mask.arg_max() or 0] for key, mask in members.items())
-    whole = not any(words.is_number(key) and not key.lstrip("-").isdigit() for key in members)
-    mostly_two = bool(members) and whole and sum(sizes[key] for key in members) > 0.7 * sum(sizes.values())
-    stray = ~cells.is_in([spelling for key in members for spelling in spellings[key]])
-    if stray.any():
-        advice = "Give every row one of two labels, or delete the row."
-        besides = f"besides {listed(labels)}" if labels else "which is no label"
-        return source.fault(stray, f"{besides}. {advice}", advice), mostly_two
-    is_first = next(iter(members.values())).to_numpy()
-    is_first.flags.writeable = False
-    return Classes(labels, is_first), mostly_two
-
-
-def _commonest_two(cells: pl.Series, spellings: dict[str, list[str]], sizes: dict[str, int]) -> list[str]:
-    """Among equally common labels, those that come first."""
-    start = cells.head(_SAMPLE).to_list()
-
-    def rank(key: str) -> tuple[int, int, str]:
-        return -sizes[key], next((row for row, cell in enumerate(start) if cell in spellings[key]), _SAMPLE), key
-
-    return sorted(sizes, key=rank)[:2]
+def _narrowed(values: Floats) -> NDArray[Any]:
+    """A byte a row, if that loses nothing."""
+    with np.errstate(invalid="ignore"):
+        small = values.astype(np.int8)
+    return small if np.array_equal(small, values) else values

@@ -1,69 +1,112 @@
-"""Delimited text as a grid of strings. Whole-file work is done in polars, which releases the GIL."""
+"""Delimited text as a grid of strings. The work on each piece is done in polars, which releases the GIL."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+import statistics
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import polars as pl
-from bs4.dammit import UnicodeDammit
 
-from figurebook.app.predictions.errors import DataError
+from figurebook.app.predictions.errors import NOT_A_TABLE, DataError
 from figurebook.app.predictions.grid import Grid, Progress, from_rows
 from figurebook.app.predictions.limits import HEAD_ROWS, check_shape
 from figurebook.app.predictions.words import is_number
 
-_HEAD_CHARACTERS = 1_000_000
-_NOT_A_TABLE = "This is not a table that can be read. Save it as CSV, TSV or XLSX."
+_HEAD_BYTES = 1_000_000
+_PIECE_BYTES = 1_000_000
+_LINE_END = re.compile(rb"\r{0,9}\n|\r")
+_CLUTTER = (
+    (b"\r", r"\r*\n|\r", "\n"),
+    (b"`", r"(?m)^```\w*$", ""),
+    (b"\x00", r"\x00", ""),
+    (b"\x1a", r"\x1a", ""),
+    (b"\xef", r"\x{feff}", ""),
+)
+_WEKA_PRINTED = r"(?m)^ *inst# +actual +predicted +error "
 
 
-def read_delimited(data: bytes, progress: Progress) -> Grid:
-    check_shape(data.count(b"\n"), 1, spare_rows=HEAD_ROWS)
-    text = _decoded(data)
-    # One kind of line end. Code fences, NUL padding and DOS's end-of-file mark go, and every row keeps its number.
-    text = text.str.replace_all(r"\r*\n|\r", "\n").str.replace_all(r"(?m)^```\w*$|[\x00\x1a\x{feff}]", "")
-    separator = _separator(_head(text))
-    if separator == " ":
-        text = text.str.replace_all(r"(?m)^#? +| +$", "").str.replace_all(r" {2,}", " ")
-    width = max((_unquoted(line).count(separator) + 1 for line in _head(text)), default=1)
-    lines = text.str.count_matches("\n", literal=True).item() + 1
-    check_shape(lines, width, spare_rows=HEAD_ROWS)
-    progress(0.2)
-    # One column more than the first rows have, to catch a later row that runs over.
-    names = [str(index) for index in range(width + 1)]
-    if not _quotes_are_regular(text, separator):
-        rows = _loosely_quoted_rows(text.item(), separator)
-        return Grid(from_rows(rows, len(names), lambda done: progress(0.2 + 0.8 * done / lines)), separator)
-    cells = pl.read_csv(
-        text.cast(pl.Binary).item(),
-        has_header=False,
-        separator=separator,
-        schema=dict.fromkeys(names, pl.String),
-        truncate_ragged_lines=True,
-        missing_columns="insert",
-        raise_if_empty=False,
-    )
-    return Grid(cells, separator)
-
-
-def _decoded(data: bytes) -> pl.Series:
-    # A byte-order mark decides, or else the first of these that fits. Statistical guessing garbles short UTF-8 files.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
-    start = text[:4096]
+def read_delimited(text: bytes, progress: Progress) -> Grid:
+    """`text` is UTF-8."""
+    start = text[:4096].decode(errors="ignore")
     if start.startswith("%PDF") or len(re.findall(r"[\x01-\x08\x0e-\x19]", start)) > len(start) / 50:
-        raise DataError(_NOT_A_TABLE)
+        raise DataError(NOT_A_TABLE)
     if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[?!a-zA-Z][^,;\t]*>\s*<)', start):
-        raise DataError(f"The text looks like JSON, HTML or XML. {_NOT_A_TABLE}")
-    return pl.Series([text])
+        raise DataError(f"The text looks like a JSON document, HTML or XML. {NOT_A_TABLE}")
+    lines = max(text.count(b"\n"), 0 if b"\n" in text[:_HEAD_BYTES] else text.count(b"\r")) + 1
+    check_shape(lines, 1, spare_rows=HEAD_ROWS)
+    opening = _plain(text[:_HEAD_BYTES].decode(errors="ignore").encode())
+    is_weka = bool(opening.str.contains(_WEKA_PRINTED).item())
+    separator = " " if is_weka else _separator(_head(opening))
+
+    def tidy(plain: pl.Series) -> pl.Series:
+        if is_weka:  # Its error column is blank in the rows that are right, so the columns would not line up.
+            plain = plain.str.replace_all(r" \+ | error |,", " ")
+        if separator == " ":
+            plain = plain.str.replace_all(r"(?m)^#? +| +$", "").str.replace_all(r" {2,}", " ")
+        return plain
+
+    widths = [_unquoted(line).count(separator) + 1 for line in _head(tidy(opening))] or [1]
+    check_shape(lines, max(widths), spare_rows=HEAD_ROWS)
+    pieces = (tidy(_plain(piece)) for piece in _pieces(text, max(_PIECE_BYTES, 10_000 * max(widths)), progress))
+    # One column more than the first rows have, to catch a later row that runs over.
+    batches = _batches(pieces, separator, max(widths) + 1)
+    return Grid(batches, separator, ragged=statistics.mode(reversed(widths)) - 1 in widths)
+
+
+def _pieces(text: bytes, size: int, progress: Progress) -> Iterator[bytes]:
+    """Whole lines. A line end after an odd number of quotes is inside a cell, so a later one is tried."""
+    start = 0
+    while start < len(text):
+        stop, quotes = start, 0
+        for reach in (size, *[0] * HEAD_ROWS):
+            end = found.end() if (found := _LINE_END.search(text, stop + reach)) else len(text)
+            stop, quotes = end, quotes + text.count(b'"', stop, end)
+            if quotes % 2 == 0:
+                break
+        yield text[start:stop]
+        progress((start := stop) / len(text))
+
+
+def _plain(piece: bytes) -> pl.Series:
+    """One kind of line end. Code fences, NUL padding and DOS's end-of-file mark go, and every row keeps its number."""
+    text = pl.Series([piece]).cast(pl.String)
+    for sign, pattern, replacement in _CLUTTER:
+        if sign in piece:
+            text = text.str.replace_all(pattern, replacement)
+    return text
+
+
+def _batches(pieces: Iterator[pl.Series], separator: str, width: int) -> Iterator[pl.DataFrame]:
+    done = 0
+    for piece in pieces:
+        raw: bytes = piece.cast(pl.Binary).item()
+        if b'"' in raw and not _quotes_are_regular(piece, separator):
+            lines = (line for text in chain([piece], pieces) for line in io.StringIO(text.item()))
+            yield from from_rows(_loosely_quoted_rows(lines, separator, done), width)
+            return
+        batch = pl.read_csv(
+            # A first line of its own, since polars skips blank ones and unpacks what starts like a compressed file.
+            b"-\n" + raw,
+            has_header=False,
+            separator=separator,
+            schema=dict.fromkeys(map(str, range(width)), pl.String),
+            truncate_ragged_lines=True,
+            missing_columns="insert",
+        ).slice(1)
+        done += len(batch)
+        yield batch
 
 
 def _head(text: pl.Series) -> list[str]:
-    start: str = text.str.slice(0, _HEAD_CHARACTERS).item()
-    return [line for line in _unquoted(start).split("\n") if line.strip()][:HEAD_ROWS]
+    return list(islice(filter(str.strip, _unquoted(text.item()).split("\n")), HEAD_ROWS))
 
 
 def _unquoted(text: str) -> str:
     """Without the separators and line ends that stand inside quoted cells."""
+    if '"' not in text:
+        return text
     return re.sub(r'(?<![^\n\t;|, ])"((?:[^"]|"")*+)"', lambda cell: re.sub(r"[\n\t;|, ]", "", cell[1]), text)
 
 
@@ -88,11 +131,10 @@ def _quotes_are_regular(text: pl.Series, separator: str) -> bool:
     return bool(text.str.contains(f"\\A{cell}(?:[\\n{separator}]{cell})*\\z").item())
 
 
-def _loosely_quoted_rows(text: str, separator: str) -> Iterator[list[str]]:
-    """For text such as `5" nail` or `1, "a, b"`."""
-    row = 0
+def _loosely_quoted_rows(lines: Iterable[str], separator: str, row: int) -> Iterator[list[str]]:
+    """For text such as `5" nail` or `1, "a, b"`. `row` rows have gone before."""
     try:
-        for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             row += 1
             yield cells
     except csv.Error:

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from typing import Literal
 
-Setting = Literal["sheet", "label", "scores", "positive"]
+Setting = Literal[
+    "sheet", "rows", "label", "scores", "positive", "score_of", "predicted", "logits", "weight", "count", "by"
+]
+
+NONE = "none"
+"""Answers a question about a column with "there is no such column"."""
+
+FORMATS = "CSV, TSV, XLSX, Parquet or JSON Lines"
+NOT_A_TABLE = f"This is not a table that can be read. Save it as {FORMATS}."
 
 
 class DataError(ValueError):
@@ -17,7 +25,7 @@ class TooLarge(DataError):
 class Question(DataError):
     """There are several sensible readings. Call `choose` again with `setting` set to one of `options`.
 
-    "scores" takes a list of them.
+    The likeliest comes first. "scores" takes a list of them, and "logits" takes True for "yes" and False for "no".
     """
 
     def __init__(self, setting: Setting, question: str, options: Iterable[str]) -> None:

@@ -1,7 +1,7 @@
 """A sheet's cells as text, before anything is known about their meaning."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
@@ -10,27 +10,38 @@ import polars as pl
 Progress = Callable[[float], None]
 """Called with the share of the work that is done. An exception raised in it stops the reading."""
 
-_BATCH_CELLS = 4_000
+BATCH_CELLS = 200_000
+"""Cells are read about this many at a time, so that a large file's text is never all in memory."""
+_PYTHON_CELLS = 4_000
+
+UNSAVED_FORMULA = "=(no saved value)"
+"""Stands in a workbook's cell whose formula was never calculated."""
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    cells: pl.DataFrame
-    """Strings, or null. Blank rows are kept, so that rows have the numbers that a spreadsheet shows."""
+    batches: Iterable[pl.DataFrame]
+    """Strings, or null, all of one width. Blank rows are kept, so rows have the numbers that a spreadsheet shows."""
     separator: str = ""
-    """Empty for a workbook."""
+    """Empty, except for delimited text."""
+    ragged: bool = False
+    """One of the first lines has a field fewer than the last of them, as a header above row names has."""
     first_column: int = 1
+    names: Sequence[str] | None = None
+    """Of the columns, in a format that has no header row."""
 
 
-def from_rows(rows: Iterable[Sequence[str]], width: int, report_rows: Callable[[int], None]) -> pl.DataFrame:
-    """Gathers rows that come through Python, in batches small enough to let other threads run."""
+def from_rows(rows: Iterable[Sequence[str]], width: int) -> Iterator[pl.DataFrame]:
+    """Gathers rows that come through Python, in steps small enough to let other threads run."""
     names = [str(index) for index in range(width)]
-    schema = dict.fromkeys(names, pl.String)
-    batches, done, rows = [pl.DataFrame(schema=schema)], 0, iter(rows)
-    while batch := list(islice(rows, max(_BATCH_CELLS // width, 50))):
-        columns = dict(zip(names, zip_longest(*batch), strict=False))
-        batches.append(pl.DataFrame({name: columns.get(name, [None] * len(batch)) for name in names}, schema=schema))
-        done += len(batch)
-        report_rows(done)
-        time.sleep(0)
-    return pl.concat(batches, rechunk=True)
+    schema, rows = dict.fromkeys(names, pl.String), iter(rows)
+
+    def steps() -> Iterator[pl.DataFrame]:
+        while step := list(islice(rows, max(_PYTHON_CELLS // width, 50))):
+            columns = dict(zip(names, zip_longest(*step), strict=False))
+            yield pl.DataFrame({name: columns.get(name, [None] * len(step)) for name in names}, schema=schema)
+            time.sleep(0)
+
+    frames = steps()
+    while batch := list(islice(frames, BATCH_CELLS // _PYTHON_CELLS)):
+        yield pl.concat(batch, rechunk=True)

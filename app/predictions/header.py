@@ -27,7 +27,8 @@ class _Body:
         lower = [[cell for cell in column if cell] for column in zip(*rows[len(rows) // 2 :], strict=True)]
         self.used = [bool(cells) for cells in lower]
         self.numeric = [bool(cells) and 2 * sum(map(words.is_number, cells[-9:])) >= len(cells[-9:]) for cells in lower]
-        self.fractional = [bool(cells) and all(re.search(r"\d[.,]\d", cell) for cell in cells) for cells in lower]
+        self.fractional = [bool(cells) and all(re.search(r"\d[.,]\d|\de-", cell) for cell in cells) for cells in lower]
+        self.binary = [bool(cells) and {words.key(cell) for cell in cells[-9:]} <= {"0", "1"} for cells in lower]
         self.seen = [Counter(cell.casefold() for cell in column) for column in zip(*rows, strict=True)]
         self.in_lower = [{cell.casefold() for cell in cells} for cells in lower]
 
@@ -47,6 +48,19 @@ class _Body:
             and any(self.fractional[index] for index in numbered)
         )
 
+    def heads_with_numbers(self, row: Row) -> bool:
+        """As in `Survived,2023,2024`: a word above numbers, or whole numbers above fractions beside a new word."""
+        cells = [(index, cell) for index, cell in enumerate(row) if cell and self.used[index]]
+        numbers = [(index, cell) for index, cell in cells if words.is_number(cell)]
+        names = [(index, cell) for index, cell in cells if not words.is_number(cell)]
+        if not names or any(
+            words.key(cell) in words.MISSING or self.seen[at][cell.casefold()] > 1 for at, cell in names
+        ):
+            return False
+        if any(self.binary[index] and len(cell) > 2 for index, cell in names):
+            return bool(numbers) and not any(self.binary[index] and words.key(cell) in "01" for index, cell in numbers)
+        return len(numbers) > 1 and all(self.fractional[index] and cell.isdigit() for index, cell in numbers)
+
 
 def find_layout(rows: Sequence[Row]) -> Layout:
     """`rows` are not blank, and their cells are stripped. A doubtful row counts as data, where a fault is reported."""
@@ -54,7 +68,9 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     if body.numbers_its_columns(rows[0]):
         return Layout(0, 1)
     fitting = [body.fitting(row) for row in rows]
-    titled = [any(map(_is_title, row)) for row in rows]
+    titled = [
+        any(map(_is_title, row)) or (not index and body.heads_with_numbers(row)) for index, row in enumerate(rows)
+    ]
     surely_data = next((index for index, count in enumerate(fitting) if count > 1 and not titled[index]), None)
     perhaps_data = next((index for index, count in enumerate(fitting) if count), len(rows))
 

@@ -9,18 +9,20 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 25_000_000
 MAX_SHEETS = 50
 MAX_MODELS = 6
+MAX_CLASSES = 1_000
+MAX_VECTOR = 100
+"""A cell that lists more numbers than this is not read as one score for each class."""
 
 HEAD_ROWS = 200
 """The separator and the header are worked out from this many rows."""
+
+FEWER = "Keep only the label and score columns, or a random sample of the rows."
 
 
 def check_bytes(size: int) -> None:
     """An upload can be refused with this as soon as its size is known."""
     if size > MAX_BYTES:
-        raise TooLarge(
-            f"The file is larger than the limit of {MAX_BYTES // 10**6} MB ({size:,} bytes). "
-            "Keep only the label and score columns, or a random sample of the rows."
-        )
+        raise TooLarge(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB ({size:,} bytes). {FEWER}")
 
 
 def check_shape(rows: int, columns: int, *, spare_rows: int = 0) -> None:

@@ -1,76 +1,152 @@
 """From a grid of text to named columns. Every row that is left out is either blank or mentioned in a note."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from figurebook.app.predictions import words
-from figurebook.app.predictions.columns import Column, read_column
+from figurebook.app.predictions.columns import Column, ColumnReader
 from figurebook.app.predictions.errors import DataError, quoted
-from figurebook.app.predictions.grid import Grid, Progress
+from figurebook.app.predictions.faults import RowNumbers
+from figurebook.app.predictions.grid import Grid
 from figurebook.app.predictions.header import find_layout
 from figurebook.app.predictions.limits import HEAD_ROWS, check_shape
+from figurebook.app.predictions.vectors import Vectors
 
 _LONGEST_NAME = 200
+_ROW = "row"
+"""The column of row numbers, which follows a batch's cells."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     columns: Mapping[str, Column]
+    rows: RowNumbers
     notes: tuple[str, ...]
 
     @property
     def label_options(self) -> tuple[str, ...]:
-        """The columns that hold at most two labels, with none missing."""
-        return tuple(name for name, column in self.columns.items() if not isinstance(column.classes, str))
+        """The columns that hold a label in every row."""
+        columns = self.columns.values()
+        return tuple(column.name for column in columns if not column.label_fault and column.is_whole)
 
     @property
     def score_options(self) -> tuple[str, ...]:
         """The columns that hold a number in every row."""
-        return tuple(name for name, column in self.columns.items() if not isinstance(column.scores, str))
+        return tuple(column.name for column in self.columns.values() if not column.number_fault)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in self.columns.values())
 
 
-def read_sheet(grid: Grid, progress: Progress) -> Sheet:
-    cells = grid.cells.select(pl.all().str.strip_chars().fill_null(""))
-    filled = cells.select(pl.any_horizontal(pl.all() != "")).to_series()
-    rows = filled.arg_true() + 1
-    if rows.is_empty():
-        raise DataError("The file is empty.")
-    if not filled.all():
-        cells = cells.filter(filled)
-    head = cells.head(HEAD_ROWS).select(pl.all().str.slice(0, _LONGEST_NAME)).rows()
-    layout = find_layout(head)
-    header = [""] * cells.width if layout.header is None else list(head[layout.header])
-    header[0] = header[0].removeprefix("# ")
-    notes = _notes_on_top(rows, layout.header, layout.first_data)
-    cells, rows = cells.slice(layout.first_data), rows.slice(layout.first_data)
-    if total := _total(cells):
-        notes.append(f"Row {rows[-1]:,} ({quoted(total)}) is a summary, and is left out.")
-        cells, rows = cells.head(-1), rows.head(-1)
-    if rows.is_empty():
+def read_sheet(grid: Grid, hidden: Sequence[int] = ()) -> Sheet:
+    """Leaves out the `hidden` rows of data, by their numbers."""
+    batches = _filled(grid.batches)
+    first = _at_least(HEAD_ROWS + 3, batches)
+    notes: list[str] = []
+    header, first = (list(grid.names), first) if grid.names else _without_header(first, grid, notes)
+    if first.is_empty():
         raise DataError("There is a header, but no rows of data.")
-    if blank := rows[-1] - rows[0] + 1 - len(rows):
-        notes.append(f"{blank:,} blank {'row is' if blank == 1 else 'rows are'} left out.")
+    width = _stated_width(first.drop(_ROW), header) if grid.separator == "," else len(header)
+    vectors = Vectors.among(first.drop(_ROW), header)
+    readers = [ColumnReader(heading, grid.separator) for heading in vectors.headings(header)]
+    rows, left_out = RowNumbers(), 0
+    for whole in _without_total(chain([first], batches), notes):
+        batch = whole.filter(~pl.col(_ROW).is_in(hidden)) if hidden else whole
+        left_out += len(whole) - len(batch)
+        _refuse_overrun(batch, width)
+        rows.add(batch[_ROW].to_numpy().astype(np.int64))
+        for reader, cells in zip(readers, vectors.spread(batch.get_columns()[:-1]), strict=True):
+            reader.add(cells)
+        check_shape(rows.count, sum(reader.is_used for reader in readers))
+    if not rows.count:
+        raise DataError("Every row of data is hidden.")
+    if left_out:
+        notes.append(f"{_rows_are(left_out, 'hidden')} left out.")
+    elif blank := rows[rows.count - 1] - rows[0] + 1 - rows.count:
+        notes.append(f"{_rows_are(blank, 'blank')} left out.")
 
-    used = [index for index, column in enumerate(cells) if header[index] or (column != "").any()]
-    check_shape(len(rows), len(used))
-    if grid.separator == ",":
-        _refuse_overrun(cells, rows, header if any(header) else cells.row(0))
-    elif grid.separator and header[0] and not header[used[-1]] and _identifies_rows(cells.to_series(0)):
-        # R and pandas print row numbers with no heading above them.
-        header = ["", *header[:-1]]
-    if len(used) < 2:
-        raise DataError("There is only one column. A column of labels and a column of scores are both needed.")
     columns: dict[str, Column] = {}
-    for done, index in enumerate(used):
-        progress(done / len(used))
-        name = " ".join(header[index].split()) or f"column {index + grid.first_column}"
-        while name in columns:
-            name += f" (column {index + grid.first_column})"
-        column = cells.to_series(index)
-        columns[name] = read_column(name, column, rows, named=bool(header[index]), separator=grid.separator)
-    return Sheet(columns, tuple(notes))
+    for place, reader in enumerate(readers, grid.first_column):
+        if reader.is_used or reader.heading:
+            name = " ".join(reader.heading.split()) or f"column {place}"
+            while name in columns:
+                name += f" (column {place})"
+            columns[name] = reader.finish(name, rows)
+    if len(columns) < 2:
+        raise DataError("There is only one column. A column of labels and a column of scores are both needed.")
+    return Sheet(columns, rows, tuple(notes))
+
+
+def _rows_are(count: int, kind: str) -> str:
+    return f"{count:,} {kind} {'row is' if count == 1 else 'rows are'}"
+
+
+def _filled(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The rows that are not blank, stripped and numbered."""
+    done = 0
+    for batch in batches:
+        cells = batch.select(pl.all().str.strip_chars().fill_null(""))
+        filled = cells.select(pl.any_horizontal(pl.all() != "")).to_series()
+        cells = cells.with_columns(pl.int_range(done + 1, done + 1 + len(cells), eager=True).alias(_ROW))
+        done += len(cells)
+        if filled.any():
+            yield cells if filled.all() else cells.filter(filled)
+
+
+def _at_least(rows: int, batches: Iterator[pl.DataFrame]) -> pl.DataFrame:
+    taken: list[pl.DataFrame] = []
+    while sum(map(len, taken)) < rows and (batch := next(batches, None)) is not None:
+        taken.append(batch)
+    if not taken:
+        raise DataError("The file is empty.")
+    return pl.concat(taken)
+
+
+def _without_header(first: pl.DataFrame, grid: Grid, notes: list[str]) -> tuple[list[str], pl.DataFrame]:
+    """Each column's heading, or "", and the rows of data."""
+    head = first.drop(_ROW).head(HEAD_ROWS).select(pl.all().str.slice(0, _LONGEST_NAME)).rows()
+    layout = find_layout(head)
+    notes += _notes_on_top(first[_ROW], layout.header, layout.first_data)
+    header = [""] * len(head[0]) if layout.header is None else list(head[layout.header])
+    header[0] = header[0].removeprefix("# ")
+    data = first.slice(layout.first_data)
+    width = max((index + 1 for index, column in enumerate(data.drop(_ROW)) if (column != "").any()), default=0)
+    if header[0] == "inst#" and "distribution" in header:
+        # Weka heads only the first of its classes' columns.
+        start = header.index("distribution")
+        stop = next((index for index in range(start + 1, width) if header[index]), width)
+        header[start:stop] = [f"distribution {index + 1}" for index in range(stop - start)]
+    elif grid.ragged and width > 1 and header[width - 2] and not header[width - 1] and _names_rows(data, grid):
+        header = ["", *header[:-1]]
+    return header, data
+
+
+def _names_rows(data: pl.DataFrame, grid: Grid) -> bool:
+    """R and pandas write row names first, with no heading above them."""
+    names = data.to_series(0)
+    numeric = names.cast(pl.Float64, strict=False).is_not_null().all()
+    if names.n_unique() < len(names) or (numeric and (len(names) < 3 or _whole(names).has_nulls())):
+        return False
+    # With no decimal point in sight, the extra field may be the far side of a decimal comma.
+    return grid.separator != "," or any(cells.str.contains(r"^-?\d*\.\d").any() for cells in data.drop(_ROW))
+
+
+def _without_total(batches: Iterator[pl.DataFrame], notes: list[str]) -> Iterator[pl.DataFrame]:
+    """The last two batches come as one, so that the last row is judged among many."""
+    held: list[pl.DataFrame] = []
+    for batch in batches:
+        held.append(batch)
+        if len(held) > 2:
+            yield held.pop(0)
+    last = pl.concat(held)
+    if total := _total(last.drop(_ROW)):
+        notes.append(f"Row {last[_ROW][-1]:,} ({quoted(total)}) is a summary, and is left out.")
+    yield last.head(-1) if total else last
 
 
 def _notes_on_top(rows: pl.Series, header: int | None, first_data: int) -> list[str]:
@@ -93,19 +169,19 @@ def _total(cells: pl.DataFrame) -> str:
     return word if words.key(word).removesuffix(":") in words.TOTALS and (column == word).sum() == 1 else ""
 
 
-def _refuse_overrun(cells: pl.DataFrame, rows: pl.Series, first: Sequence[str]) -> None:
+def _stated_width(cells: pl.DataFrame, header: Sequence[str]) -> int:
+    width = max(2, *(index + 1 for index, cell in enumerate(header if any(header) else cells.row(0)) if cell))
+    # Row numbers may follow, with no heading.
+    return width + (width < cells.width and _counts_up(cells.to_series(width)))
+
+
+def _refuse_overrun(batch: pl.DataFrame, width: int) -> None:
     """An unquoted comma splits a cell in two, and would turn a score of 0,9 into 0."""
-    width = max(2, *(index + 1 for index, cell in enumerate(first) if cell))
-    if width < cells.width and _counts_up(cells.to_series(width)):
-        width += 1  # Row numbers with no heading.
-    if width >= cells.width:
-        return
-    over = cells.select(pl.any_horizontal(pl.col(cells.columns[width:]) != "")).to_series()
-    if over.any():
-        at = int(over.arg_max() or 0)
-        column, cell = next((index, cell) for index, cell in enumerate(cells.row(at)) if index >= width and cell)
+    if any((batch[name] != "").any() for name in batch.columns[width:-1]):
+        *cells, row = batch.filter(pl.any_horizontal(pl.col(batch.columns[width:-1]) != "")).row(0)
+        column, cell = next((index, cell) for index, cell in enumerate(cells) if index >= width and cell)
         raise DataError(
-            f"In row {rows[at]:,}, column {column + 1} holds {quoted(cell)}, but the table has {width} columns. "
+            f"In row {row:,}, column {column + 1} holds {quoted(cell)}, but the table has {width} columns. "
             "Give that column a heading, or put quotes round any cell that holds a comma."
         )
 
@@ -118,8 +194,3 @@ def _counts_up(cells: pl.Series) -> bool:
     return len(cells) > 2 and any(
         _whole(cells).equals(pl.int_range(len(cells), eager=True) + first) for first in (0, 1)
     )
-
-
-def _identifies_rows(cells: pl.Series) -> bool:
-    numbers = _whole(cells)
-    return len(cells) > 2 and not numbers.has_nulls() and numbers.n_unique() == len(cells)

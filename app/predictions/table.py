@@ -1,16 +1,21 @@
 """The first step: a file's bytes become columns, from which predictions can be chosen again and again."""
 
+import gzip
 import hashlib
+import io
+import re
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
 from figurebook.app.predictions.delimited import read_delimited
-from figurebook.app.predictions.errors import DataError, TooLarge, quoted
-from figurebook.app.predictions.grid import Progress
-from figurebook.app.predictions.limits import MAX_BYTES, check_bytes
+from figurebook.app.predictions.errors import FORMATS, DataError, TooLarge, quoted
+from figurebook.app.predictions.grid import Grid, Progress
+from figurebook.app.predictions.limits import FEWER, MAX_BYTES, check_bytes
+from figurebook.app.predictions.records import read_json_lines, read_parquet
 from figurebook.app.predictions.sheet import Sheet, read_sheet
 from figurebook.app.predictions.workbook import read_workbook
 
@@ -22,8 +27,10 @@ EXAMPLE_CREDIT = (
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
-    b"\x1f\x8b": "compressed with gzip",
-    b"PAR1": "in Parquet format",
+    b"\x1f\x8b": "compressed twice",
+    b"ARROW1": "in Arrow (Feather) format",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
+    b"\xfd7zXZ": "compressed with xz",
     b"\x93NUMPY": "a NumPy array",
 }
 
@@ -40,11 +47,15 @@ class Table:
     """A text file has one, named ""."""
     unreadable: Mapping[str, str]
     """A workbook's other sheets, each with the reason that it holds no table."""
+    filtered: Mapping[str, Sheet | str]
+    """Each sheet that hides some rows of data, read again without them, or the reason that this leaves no table."""
 
     @property
     def nbytes(self) -> int:
         """The memory held."""
-        return sum(column.nbytes for sheet in self.sheets.values() for column in sheet.columns.values())
+        return sum(
+            sheet.nbytes for sheet in (*self.sheets.values(), *self.filtered.values()) if isinstance(sheet, Sheet)
+        )
 
 
 def _unwatched(share: float) -> None:
@@ -52,41 +63,77 @@ def _unwatched(share: float) -> None:
 
 
 def read_table(name: str, data: bytes, progress: Progress = _unwatched) -> Table:
-    """Read CSV, TSV or XLSX, or raise `DataError`. The content decides the format, and the name is only shown back.
+    """Read a file, or raise `DataError`. The content decides the format, and the name is only shown back.
 
     Call it in a worker thread: other threads keep running. `progress` gets rising shares from 0 to 1, in that thread.
     """
     check_bytes(len(data))
-    if not data or data.isspace():
+    content = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    if not content or content.isspace():
         raise DataError("The file is empty.")
     for signature, kind in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise DataError(f"The file is {kind}, which cannot be read. Save it as plain CSV, TSV or XLSX.")
+        if content.startswith(signature):
+            raise DataError(f"The file is {kind}, which cannot be read. Save it as {FORMATS}.")
     reached = 0.0
     progress(reached)
 
     def advance(share: float) -> None:
         nonlocal reached
-        if share >= reached + 0.01:
+        if reached + 0.01 <= share < 1:
             progress(reached := share)
 
-    sheets, unreadable = {}, {}
-    if data.startswith(b"PK\x03\x04"):
-        for title, grid in read_workbook(data, lambda share: advance(0.9 * share)):
-            try:
-                sheets[title] = read_sheet(grid, _unwatched)
-            except TooLarge:
-                raise
-            except DataError as error:
-                unreadable[title] = f"Sheet {quoted(title)}: {error}"
-        if not sheets:
-            raise DataError(" ".join(unreadable.values()) or "The workbook is empty.")
+    table = Table(name, hashlib.sha256(data).hexdigest(), len(data), {}, {}, {})
+    if content.startswith(b"PK\x03\x04"):
+        table = _with_worksheets(table, content, advance)
     else:
-        grid = read_delimited(data, lambda share: advance(0.5 * share))
-        sheets[""] = read_sheet(grid, lambda share: advance(0.5 + 0.5 * share))
-    table = Table(name, hashlib.sha256(data).hexdigest(), len(data), sheets, unreadable)
+        table = replace(table, sheets={"": read_sheet(_grid(content, advance))})
     progress(1.0)
     return table
+
+
+def _unzipped(data: bytes) -> bytes:
+    """Polars would unpack it too, but with no limit."""
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error):
+        raise DataError("The compressed file is damaged or incomplete.") from None
+    if len(content) > MAX_BYTES:
+        raise TooLarge(f"Unpacked, the file is larger than the limit of {MAX_BYTES // 10**6} MB. {FEWER}")
+    return content
+
+
+def _grid(content: bytes, progress: Progress) -> Grid:
+    if content.startswith(b"PAR1"):
+        return read_parquet(content, progress)
+    if not content.isascii():
+        from bs4.dammit import UnicodeDammit  # Slow to import.
+
+        # A byte-order mark decides, or else the first of these that fits. Statistical guessing garbles short files.
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+        content = (decoded or "").encode(errors="replace")
+        del decoded
+    is_json_lines = re.match(rb'\s*\{ *".*\}[ \r]*(\n|$)', content)
+    return read_json_lines(content, progress) if is_json_lines else read_delimited(content, progress)
+
+
+def _with_worksheets(table: Table, content: bytes, progress: Progress) -> Table:
+    sheets, unreadable = {}, {}
+    filtered: dict[str, Sheet | str] = {}
+    for title, grid, hidden in read_workbook(content, progress):
+        try:
+            sheets[title] = whole = read_sheet(grid)
+            if hidden and (visible := read_sheet(grid, hidden)).rows.count < whole.rows.count:
+                filtered[title] = visible
+        except TooLarge:
+            raise
+        except DataError as error:
+            if title in sheets:
+                filtered[title] = str(error)
+            else:
+                unreadable[title] = f"Sheet {quoted(title)}: {error}"
+    if not sheets:
+        raise DataError(" ".join(unreadable.values()) or "The workbook is empty.")
+    return replace(table, sheets=sheets, unreadable=unreadable, filtered=filtered)
 
 
 def read_pasted(text: str, progress: Progress = _unwatched) -> Table:

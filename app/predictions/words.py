@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
+
+from figurebook.app.predictions.grid import UNSAVED_FORMULA
 
 OPPOSITES = (
     ("1", "0"),
@@ -25,17 +28,14 @@ OPPOSITES = (
     ("sí", "no"),
 )
 """Pairs of labels of which the first is plainly the positive one."""
+_SIDES = {label: label == pair[0] for pair in OPPOSITES for label in pair}
 
-MISSING = frozenset({"", "na", "n/a", "<na>", "nan", "null", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"})
-TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
-
-_LABEL = re.compile(r"^y$|^y (test|val)$|\b(labels?|targets?|outcomes?|y?true|truth|actual|observed|gold)\b")
-_SCORE = re.compile(
-    r"\b(p|[yp]?hat|y?scores?|y?prob|probs|probas?|probabilit\w+|y?preds?|predict\w*|risk|logits?|odds|forecasts?"
-    r"|confidence|margin|decision)\b"
+MISSING = frozenset(
+    {"", "na", "n/a", "<na>", "nan", "null", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", UNSAVED_FORMULA}
 )
-_BOOKKEEPING = re.compile(r"^(row|no|n|nr|#)$|\b(id|idx|unnamed|fold|seed|weights?)\b|^(row )?(index|number)$")
-_WEIGHT = re.compile(r"\bweights?\b")
+TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
+SPLITS = frozenset({"train", "training", "val", "valid", "validation", "dev", "test", "testing", "holdout", "calib"})
+
 _NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)? ?%?|inf|infinity)", re.ASCII)
 
 
@@ -51,23 +51,98 @@ def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(key(text)))
 
 
+def bare(label: str) -> str:
+    """The key of a label without a tool's prefix: Weka's "2:yes", Hugging Face's "LABEL_1" or caret's "X1"."""
+    return key(re.sub(r"^\d+:|^(label|class|x)[ _]?(?=\d+$)|^__label__", "", key(label)).strip("'"))
+
+
+def is_positive(label: str) -> bool | None:
+    """None unless the label is one of the `OPPOSITES`."""
+    return _SIDES.get(bare(label))
+
+
+def plainly_positive(labels: Sequence[str]) -> int | None:
+    """The place of the label that needs no asking: `yes` beside `no`, or `fraud` beside `not fraud`."""
+    if len(labels) == 2:
+        for place in (0, 1):
+            one, other = labels[place], labels[1 - place]
+            denial = re.fullmatch(r"(?:not|non|no) ?(.+)", split_name(other))
+            if (bare(one), bare(other)) in OPPOSITES or (denial and denial[1] == split_name(one)):
+                return place
+    return None
+
+
+def places(labels: Sequence[str], among: Sequence[str]) -> list[int | None]:
+    """Where each label stands among others, which may spell it another way: `POSITIVE` or `LABEL_1` for `1`."""
+    spellings: list[Callable[[str], object]] = [key, bare]
+    if len(among) <= 2:
+        spellings.append(is_positive)
+
+    def matched(spelt: Callable[[str], object]) -> list[int | None]:
+        known = {spelt(label): place for place, label in enumerate(among) if spelt(label) is not None}
+        return [known.get(spelt(label)) for label in labels]
+
+    return min(map(matched, spellings), key=lambda found: found.count(None))
+
+
 def split_name(name: str) -> str:
     """ "yTrue", "y_true" and "Y.true" all become "y true"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", re.sub(r" \(column \d+\)$", "", name))
     return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
 
 
-def names_scores(name: str) -> bool:
-    return bool(_SCORE.search(split_name(name)))
+def _naming(pattern: str, unless: str = r"(?!)") -> Callable[[str], bool]:
+    found, barred = re.compile(pattern), re.compile(unless)
+    return lambda name: bool(found.search(words := split_name(name))) and not barred.search(words)
 
 
-def names_labels(name: str) -> bool:
-    return bool(_LABEL.search(split_name(name))) and not names_scores(name)
+_TRUTH = r"y?true|truth|actuals?|obs|observed|gold|gt|groundtruth|reference"
+_PROBABILITY = r"p|pr|y?probs?|y?probas?|probabilit\w+|phat|posterior|softmax|sigmoid"
+_PREDICTION = r"y?preds?|predict\w*|y?hat|oof|forecasts?|fitted"
+_FAMILY = (
+    r"model|classifier|clf|baseline|ensemble|blend|stack\w*|forest|rf|logistic|logreg|lr|glm\w*|svm|svc|bayes|nb|knn"
+    r"|tree|\w*boost\w*|xgb|l?gbm|lgb|lightgbm|mlp|nn|cnn|lstm|\w*bert|resnet"
+)
+_OUTPUT = rf"{_PROBABILITY}|{_PREDICTION}|logits?|logodds|log odds|confidences?|conf|decision"
+_SCORE = rf"{_OUTPUT}|y?scores?|risk|odds|margin"
+_DIAGNOSTIC = r"loss|errors?|err|residuals?|threshold|cutoff|std|sd|se|lower|upper|ci|entropy|shap|brier|auc|rank"
+_ID = r"^(row|no|nr|#|inst #|obs #)$|\b(id|ids|idx|uid|uuid|unnamed)\b|^(row )?(index|number)$|^index level|^rowid$"
+_GROUP = r"^(model|method|classifier|algorithm|algo|estimator|learner|config|run|experiment|system)( name| type| id)?$"
+
+names_truth = _naming(rf"\b({_TRUTH})\b|^y (test|val|valid)$", unless=rf"\b({_SCORE})\b")
+names_labels = _naming(
+    rf"^y$|^y (test|val|valid)$|\b(labels?|targets?|outcomes?|{_TRUTH})\b", unless=rf"\b({_SCORE})\b"
+)
+names_only_labels = _naming(r"^((y|labels?|targets?|outcomes?|class|id|name|binary|test|val) ?)+$")
+names_prediction = _naming(rf"\b({_PREDICTION}|guess|decision|argmax|scored labels?)\b|^top (1|label|class)")
+names_scores = _naming(rf"\b({_SCORE})\b")
+names_probability = _naming(rf"\b({_PROBABILITY})\b")
+names_logits = _naming(r"\b(logits?|logodds|log odds|log ?prob\w*)\b")
+names_confidence = _naming(r"\b(conf|confidences?|certainty|max|top)\b|^prediction score$")
+names_family = _naming(rf"\b({_FAMILY})\b")
+names_model = _naming(
+    rf"\b({_OUTPUT}|{_FAMILY})\b|^(y |raw |final |calibrated )?(y?scores?|risk|margin|output)( [a-z]| \d+)?$",
+    unless=r"\b(true|actual|correct|gold|prior|p value)\b",
+)
+names_outputs = _naming(rf"^$|\b({_SCORE}|class|label|out|outputs?|distribution|column|[vx])\b")
+names_negation = _naming(r"\b(not|non|no|neg|negative|false)\b")
+names_id = _naming(
+    rf"{_ID}|^(case|sample|patient|subject|file|filename|image|name)$", unless=rf"\b({_SCORE}|label|target|class)\b"
+)
+names_group = _naming(rf"{_GROUP}|^wflow id$|^variable$")
+names_weights = _naming(
+    r"\b(weights?|wts?|wgts?|ipw|iptw)\b|^w$", unless=rf"\b(kg|g|lbs?|body|birth|molecular|net|gross|{_SCORE})\b"
+)
+names_counts = _naming(
+    r"^(counts?|cnt|n|num|freq|frequency|cases|len|(n|num|number of) (rows|obs|cases|samples)|row count)$"
+)
+_names_record = _naming(
+    r"\b(k?folds?|seed|resample|repeat|epoch|split|subset|partition)\b|^set$", unless=rf"\b({_SCORE})\b"
+)
+_names_diagnostic = _naming(rf"\b({_DIAGNOSTIC})\b")
 
 
 def names_bookkeeping(name: str) -> bool:
-    return bool(_BOOKKEEPING.search(split_name(name))) and not names_scores(name)
-
-
-def names_weights(name: str) -> bool:
-    return bool(_WEIGHT.search(split_name(name)))
+    """Neither labels nor scores."""
+    kinds = (names_id, names_group, names_weights, names_counts, _names_record, _names_diagnostic)
+    return any(names(name) for names in kinds)

@@ -43,7 +43,14 @@ def table(spec):
         ("ill=y,predicted=flag", "ill", ["predicted"]),
         ("label=y,prob_0=not_p,prob_1=p", "label", ["prob_1"]),
         ("label=y,0=not_p,1=p", "label", ["1"]),
-        ("label=y,score=p,weight=q", "label", ["score"]),
+        ("label=y,score=p,weight_kg=shuffled", "label", ["score"]),
+        ("label=y,age=real,forest=p", "label", ["forest"]),
+        ("label=y,age=real,share=q,probability=p", "label", ["probability"]),
+        ("label=y,logit=real,prob=p", "label", ["prob"]),
+        ("label=y,svm_score=real,forest_prob=p", "label", ["svm_score", "forest_prob"]),
+        ("label=y,model_0=p,model_1=q", "label", ["model_0", "model_1"]),
+        ("label=y,prob=p,prob_lower=not_p", "label", ["prob"]),
+        ("y_true=y,site=three,y_prob=p", "y_true", ["y_prob"]),
         ("label=y,score=p,score=q", "label", ["score", "score (column 3)"]),
         ("label=y,<b>=p", "label", ["<b>"]),
     ],
@@ -60,8 +67,11 @@ def test_one_sensible_reading(spec, label, scores):
         ("animal=pet,score=p", "positive", ("cat", "dog")),
         ("smoker=flag,ill=y,score=p", "label", ("smoker", "ill")),
         ("y_pred=flag,y_prob=p", "label", ("y_pred",)),
-        ("label=three,smoker=flag,score=p", "label", ("smoker",)),
-        ("label=y,age=real,forest=p", "scores", ("age", "forest")),
+        ("grade=three,smoker=flag,score=p", "label", ("smoker", "grade")),
+        ("label=three,smoker=flag,score=p", "positive", ("0", "1", "2")),
+        ("label=y,share=q,probability=p", "scores", ("probability", "share")),
+        ("label=y,age=real,y_pred=flag", "scores", ("age", "y_pred")),
+        ("label=y,age=real,ours=p", "scores", ("ours", "age")),
         ("label=y,a=p,b=not_p", "scores", ("a", "b")),
         ("label=y," + ",".join(f"{name}=p" for name in "abcdefg"), "scores", tuple("abcdefg")),
     ],
@@ -73,15 +83,18 @@ def test_several_readings_bring_a_question_that_any_option_answers(spec, setting
     assert (asked.value.setting, asked.value.options) == (setting, options)
     for option in options:
         answer = [option] if setting == "scores" else option
-        assert choose(source, **{setting: answer}).summary()[setting] == answer
+        try:
+            assert choose(source, **{setting: answer}).summary()[setting] == answer
+        except Question as following:
+            assert following.setting != setting
 
 
 def test_the_choice_can_change_without_reading_again():
     source = table("animal=pet,p_cat=p,p_dog=not_p")
-    cats, dogs = choose(source, positive="CAT"), choose(source, positive="dog", logits=True)
+    cats, dogs = choose(source, positive="CAT"), choose(source, positive="dog")
     assert (list(cats.predictions.scores), list(dogs.predictions.scores)) == (["p_cat"], ["p_dog"])
     assert (cats.predictions.outcomes != dogs.predictions.outcomes).all()
-    assert dogs.predictions.logits and dogs.predictions.scores["p_dog"].tolist() == COLUMNS["not_p"]
+    assert dogs.predictions.scores["p_dog"].tolist() == COLUMNS["not_p"]
 
 
 @pytest.mark.parametrize(
@@ -113,16 +126,53 @@ def test_two_sheets_of_predictions():
     assert choose(source, sheet="test").predictions.scores["p"].tolist() == [0.4, 0.1]
 
 
-def test_traps_get_a_note():
-    notes = " ".join(choose(table("label=y,confidence=q,weight=p")).notes)
-    assert "never below 0.5" in notes and "not weighted" in notes and "Not used: “weight”" in notes
+def test_a_score_that_may_belong_to_the_negative_class():
+    for spec in ("label=y,prob_0=p", "label=y,score_0=not_p"):
+        with pytest.raises(Question, match="Which class does a high value"):
+            choose(table(spec))
+    for spec, choice in (
+        ("label=y,prob_0=not_p", {}),
+        ("label=y,a=not_p", {"score_of": "0"}),
+        ("label=y,score_0=p", {}),
+    ):
+        assert [column.tolist() for column in choose(table(spec), **choice).predictions.scores.values()] == [
+            COLUMNS["p"]
+        ]
+
+
+def test_percentages_become_the_decimals_that_were_meant():
+    source = read_pasted("y,risk\n1,35.1\n0,0.7\n1,100")
+    assert choose(source).predictions.scores["risk"].tolist() == [35.1, 0.7, 100]
+    assert choose(source, percent=True).predictions.scores["risk"].tolist() == [0.351, 0.007, 1]
+
+
+def test_an_unnamed_tally_is_asked_about():
+    with pytest.raises(Question, match="as many cases as “people”"):
+        choose(read_pasted("ill,score,people\n1,0.9,40\n0,0.9,2\n1,0.2,3\n0,0.2,55"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "choice", "message"),
+    [
+        ("2,-1", {"weight": "extra"}, "row 4, column “extra” holds -1"),
+        ("0,0", {"weight": "extra"}, "add up to"),
+        ("2,1.5", {"count": "extra"}, "row 4, column “extra” holds 1.5, but needs a whole number"),
+        ("2,1e9", {"count": "extra"}, "limit is 5,000,000"),
+        ("2,", {"count": "extra"}, "row 4, column “extra” is empty"),
+        ("spam,ham", {"predicted": "extra"}, "Spell them alike"),
+        ("a,", {"by": "extra"}, "row 4, column “extra” is empty"),
+    ],
+)
+def test_faults_in_the_other_columns(cells, choice, message):
+    with pytest.raises(DataError, match=message):
+        choose(read_pasted("y,p,extra\n1,0.9,{}\n\n0,0.6,{}".format(*cells.split(","))), **choice)
 
 
 def test_the_example_reports_itself():
     selection = choose(read_example())
     summary = json.loads(json.dumps(selection.summary()))
     assert [summary[key] for key in ("rows", "positives", "negatives")] == [569, 212, 357]
-    assert summary["memory_bytes"] == 569 * (8 + 8 + 1 + 1)
+    assert summary["memory_bytes"] == 569 * (8 + 8 + 1 + 1 + 1)
     assert selection.describe() == (
         "breast-cancer.csv: 569 rows. Labels from “malignant”: 212 “yes” (positive) and 357 “no”. "
         "Scores from “logistic”, “naive Bayes”."

@@ -1,18 +1,31 @@
 """Files as people save them. tests/data/inputs/README.md gives the answers for the files there."""
 
+import gzip
 import hashlib
 import io
 import math
+import re
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from figurebook.app.predictions import DataError, TooLarge, choose, limits, read_file, read_pasted, read_table
+from figurebook.app.predictions import (
+    DataError,
+    Question,
+    TooLarge,
+    choose,
+    delimited,
+    limits,
+    read_file,
+    read_pasted,
+    read_table,
+)
 from figurebook.core.empirical_roc import empirical_roc
 from figurebook.figures import reliability_data
 
@@ -91,6 +104,43 @@ def test_auc(name, auc):
     assert roc(sample(name)).auc == auc
 
 
+@pytest.mark.parametrize(
+    ("name", "asks", "choice", "aucs"),
+    [
+        ("label-is-the-prediction.csv", "label", {"label": "Survived"}, {"Score": 2 / 3}),
+        ("confidence-of-prediction.csv", None, {}, {"prediction_score": 1}),
+        ("weka.csv", None, {"positive": "2:yes"}, {"prediction": 1}),
+        ("two-logits.csv", None, {}, {"logit_1 − logit_0": 1}),
+        ("three-classes.csv", "positive", {"positive": "a"}, {"score": 0.875}),
+        ("feature-named-score.csv", None, {}, {"probability": 1}),
+        ("sample-weights.csv", "weight", {"weight": "sample_weight"}, {"score": 6 / 11}),
+        ("counts.csv", "count", {"count": "count"}, {"score": 0.947572}),
+        ("stacked-models.csv", "by", {"by": "model"}, {"good": 1, "poor": 0.25}),
+        ("r-row-names.txt", None, {}, {"forest": 1, "logistic": 0.25}),
+        ("years-as-headers.csv", None, {}, {"2023": 0.75, "2024": 0.75}),
+    ],
+)
+def test_files_as_other_tools_write_them(name, asks, choice, aucs):
+    if asks:
+        with pytest.raises(Question) as asked:
+            sample(name)
+        assert (asked.value.setting, asked.value.options[0]) == (asks, choice[asks])
+    else:
+        sample(name)
+    samples = sample(name, **choice).samples
+    found = {name: empirical_roc(rows.outcomes, rows.scores, rows.weights).auc for name, rows in samples.items()}
+    assert found == pytest.approx(aucs, abs=5e-7)
+
+
+def test_calibration_of_other_tools_files():
+    assert calibration(sample("negative-class-only.csv")).scores.brier == pytest.approx(0.158333, abs=5e-7)
+    assert calibration(sample("three-classes.csv", positive="top label")).scores.base_rate == 2 / 3
+    rounded = choose(read_file(INPUTS / "rounding-over-one.csv"))
+    assert rounded.predictions.scores["prob"][0] == 1 and "rounding error" in rounded.notes[0]
+    with pytest.raises(ValueError, match="needs probabilities"):
+        calibration(read("label,prob\n1,1.001\n0,0.2").predictions)
+
+
 def test_files_with_other_answers():
     with pytest.raises(DataError, match="row 3, column “score” is empty"):
         sample("missing-score.csv")
@@ -139,6 +189,11 @@ FORMS = {
     "a label that heads its column": "yes,s\n" + lines(words=("no", "yes")),
     "full-width digits": CLEAN.replace("0.9", "０．９"),
     "some percentages": CLEAN.replace("0.35", "35\xa0%"),
+    "numbers as headers": "Survived,0.5\n" + lines(),
+    "R's row names with commas": '"y","p"\n' + lines('"P{i}",{y},{s}'),
+    "printed scalars": "label,score\n" + lines("{y},tensor({s})"),
+    "gzip": gzip.compress(CLEAN.encode("utf-16")),
+    "JSON Lines": lines('{{"y": {y}, "s": {s}, "tags": ["a", "b"], "loss": NaN}}'),
     "workbook": workbook(data=[("label", "score"), *ROWS]),
     "workbook of text": workbook(data=[("label", "score"), *((bool(y), f" {s}") for y, s in ROWS)]),
     "workbook with notes": workbook(
@@ -182,13 +237,13 @@ LONG = "label,score\n" + lines() * 400
     [
         (CLEAN.replace("0.9", "n/a"), "row 2, column “score” holds “n/a”"),
         (CLEAN.replace("0.6", "NaN"), "row 4, column “score” holds “NaN”"),
-        (CLEAN.replace("1,0.9", "cat,about 0.9"), "row 2, column “label” holds “cat”"),
+        (CLEAN.replace("1,0.9", "cat,about 0.9"), "row 2, column “score” holds “about 0.9”"),
         (CLEAN.replace("1,0.9", "1"), "row 2, column “score” is empty"),
         (CLEAN.replace("1,0.9", ",0.9"), "row 2, column “label” is empty"),
         (lines().replace("1,0.9", "1,"), "row 1, column “column 2” is empty"),
         (lines(words=("no", "yes")).replace("0.9", "n/a"), "row 1, column “column 2”"),
         ("\n\n" + CLEAN.replace("0,0.3", "\n2,0.3"), "row 9, column “label” holds “2”"),
-        (CLEAN + CLEAN, "row 8, column “label” holds “label”"),
+        (CLEAN + CLEAN, "row 8, column “score” holds “score”"),
         (CLEAN.replace("0.35", "0,35"), "row 5, column 3 holds “35”"),
         ("label,score\n" + lines("{y},{c}"), "row 2, column 3 holds “9”"),
         (LONG + "1,0,9\n", "row 2,402, column 3"),
@@ -209,6 +264,15 @@ LONG = "label,score\n" + lines() * 400
         (FORMS["workbook"][:900], "damaged"),
         (FORMS["workbook"][:-3] + b"\xf9\0\0", "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "old .xls"),
+        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (b"PAR1" + bytes(99), "cannot be read as Parquet"),
+        ('{"y": 1, "s": 0.5}\n{"y": 0}\n', "row 2, column “s” is empty"),
+        ('{"y": 1, "s": 0.5}\n{"y": 0, \n', "cannot be read as JSON Lines"),
+        ("id,label,score\n" + lines("P{i},{y},{c}"), "row 2, column 4"),
+        ("y,age,forest,boost\n" + lines("{y},3{i},{s},{s}").replace("0.6\n", "\n"), "row 4, column “boost” is empty"),
+        ("y,probs\n" + lines('{y},"[{s}, 0.1]"').replace("0.6, ", ""), r"row 4, column “probs\[0\]” holds “\[0.1\]”"),
+        (workbook(data=[("y", "p"), (1, "=1/2"), (0, "=1/4")]), "row 2, column “p” holds a formula with no saved"),
+        (workbook(data=[("y", "p"), ("=1", 0.5), (0, 0.2)]), "row 2, column “y” holds a formula with no saved"),
         (bytes(range(256)) * 9, "not a table"),
         ('[{"y": 1, "s": 0.5}]', "JSON"),
     ],
@@ -252,7 +316,9 @@ def test_any_text_gives_predictions_or_a_message(pieces):
         )
 
 
-@pytest.mark.parametrize("data", [LONG.encode(), FORMS["workbook"]], ids=["text", "workbook"])
+@pytest.mark.parametrize(
+    "data", [(CLEAN + lines("{y},{s:.30f}") * 30_000).encode(), FORMS["workbook"]], ids=["text", "workbook"]
+)
 def test_progress_rises_from_0_to_1(data):
     shares = []
     table = read_table("file", data, shares.append)
@@ -297,3 +363,58 @@ def test_a_stray_cell_far_from_the_table(corner):
     book.save(file)
     with pytest.raises(TooLarge, match="stray cell"):
         read(file.getvalue())
+
+
+def test_a_filtered_sheet_asks_which_rows_are_meant():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [("label", "score"), *ROWS[:2], (1, 0.01), (0, 0.99), *ROWS[2:]]:
+        book.active.append(row)
+    book.active.row_dimensions[4].hidden = book.active.row_dimensions[5].hidden = True
+    book.save(file)
+    with pytest.raises(Question, match="shows 6 of 8") as asked:
+        read(file.getvalue())
+    assert (asked.value.setting, asked.value.options) == ("rows", ("visible", "all"))
+    assert_clean(read(file.getvalue(), rows="visible").predictions)
+    assert read(file.getvalue(), rows="all").predictions.rows == 8
+
+
+def test_formulas_saved_as_zero_by_a_writer_that_never_calculates():
+    """XlsxWriter does so."""
+    source, file = zipfile.ZipFile(io.BytesIO(workbook(data=[("y", "p"), (1, "=1/2"), (0, "=1/4")]))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", source.read(name)))
+    with pytest.raises(DataError, match="no saved value"):
+        read(file.getvalue())
+
+
+def test_other_formats_meet_the_same_limits(monkeypatch):
+    with pytest.raises(TooLarge, match="Unpacked"):
+        read(gzip.compress(bytes(limits.MAX_BYTES + 1), 1))
+    monkeypatch.setattr(limits, "MAX_ROWS", 5)
+    pl.DataFrame({"y": LABELS, "s": SCORES}).write_parquet(file := io.BytesIO())
+    for data in (file.getvalue(), FORMS["JSON Lines"]):
+        with pytest.raises(TooLarge, match="6 rows"):
+            read(data)
+
+
+@pytest.mark.parametrize(
+    ("row", "separator"),
+    [
+        ("{y},x,{s}", ","),
+        ('{y},"a\n,b",{s}', ","),
+        ('{y},5" nail,{s}', ","),
+        ("{y};x;{c}\r", ";"),
+        ("\n{y} x  {s}", " "),
+    ],
+)
+def test_a_file_read_in_many_pieces(monkeypatch, row, separator):
+    monkeypatch.setattr(delimited, "_PIECE_BYTES", 1)
+    random = np.random.default_rng(0)
+    labels, scores = random.integers(0, 2, 9000).tolist(), [1] * 4000 + random.random(5000).tolist()
+    rows = [row.format(y=y, s=s, c=str(s).replace(".", ",")) for y, s in zip(labels, scores, strict=True)]
+    text = "\n".join([separator.join(["label", "note", "score"]), *rows])
+    predictions = read(text).predictions
+    assert (predictions.outcomes.tolist(), predictions.scores["score"].tolist()) == (labels, scores)
+    with pytest.raises(DataError, match=f"row {18_002 if separator == ' ' else 9002:,}, column “score” holds “oops”"):
+        read(text + "\n" + separator.join(["1", "x", "oops"]))

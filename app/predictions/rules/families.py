@@ -1,0 +1,120 @@
+"""A column for each class is one model: `prob_0` and `prob_1`, `.pred_a` to `.pred_c`, or two logits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from figurebook.app.predictions import words
+from figurebook.app.predictions.columns import Column
+from figurebook.app.predictions.rules import evidence
+
+
+@dataclass(frozen=True)
+class Family:
+    stem: str
+    """What the columns' names share."""
+    columns: tuple[Column, ...]
+    """In the order of the labels. Those of classes that no row has come last."""
+    absent: tuple[str, ...]
+    """The names of those classes."""
+    total: int | None
+    """1 or 100, if the columns add up to that."""
+
+    @property
+    def holds_probabilities(self) -> bool:
+        return bool(self.total) or (all(map(evidence.holds_probabilities, self.columns)) and not self.holds_logits)
+
+    @property
+    def holds_logits(self) -> bool:
+        """So named, or logarithms of probabilities."""
+        if self.total:
+            return False
+        with np.errstate(over="ignore"):
+            sums = np.exp([evidence.sample(column) for column in self.columns]).sum(axis=0)
+        return words.names_logits(self.stem) or bool(np.abs(sums - 1).max() < 0.01)
+
+
+def families(columns: Sequence[Column], truth: Column, labels: Sequence[str]) -> list[Family]:
+    numeric = [column for column in columns if column.values is not None]
+    runs = list(evidence.distributions(numeric))
+    found: list[Family] = []
+    for names, certain in _namings(labels):
+        free = [column for column in numeric if not any(column in family.columns for family in found)]
+        by_stem: dict[str, dict[int, Column]] = {}
+        for column in free:
+            for place, stem in named_classes(column.name, names) if column.named or not certain else ():
+                by_stem.setdefault(stem, {}).setdefault(place, column)
+        for stem, members in by_stem.items():
+            if len(set(members.values())) == len(labels):
+                family = _completed(stem, [members[place] for place in range(len(labels))], free, runs)
+                if (certain or not family.absent) and _is_one_model(family, truth, certain):
+                    found.append(family)
+    return found
+
+
+def _namings(labels: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
+    """What each class may be called in a column's name, and whether that is certain or needs the data's support."""
+    yield list(labels), True
+    if all(label.partition(":")[0].isdigit() and ":" in label for label in labels):
+        yield [label.partition(":")[0] for label in labels], True  # Weka numbers its classes.
+    yield [words.bare(label) for label in labels], True
+    if (positive := words.plainly_positive(labels)) is not None:
+        for pair in words.OPPOSITES[:8]:
+            yield [pair[place != positive] for place in (0, 1)], False
+    # scikit-learn numbers classes in their sorted order.
+    order = sorted(labels, key=lambda label: (float(label), "") if label.lstrip("-").isdigit() else (0, label))
+    for first in (0, 1):
+        yield [str(first + order.index(label)) for label in labels], False
+
+
+def named_classes(name: str, labels: Sequence[str]) -> list[tuple[int, str]]:
+    """Each label that a column's name holds, by its place, with the rest of the name. Only the longest count."""
+
+    # Signs count only where they tell labels apart, as in `-1` and `1`, or `<=50K` and `>50K`.
+    signs = _signs(tuple(labels))
+
+    def split(text: str) -> list[str]:
+        plain = re.sub(r"(?<=\d)\.0\b", "", text)
+        return words.split_name(re.sub(signs, lambda sign: f" sign{ord(sign[0])} ", plain)).split()
+
+    parts, found = split(name), []
+    for place, label in enumerate(labels):
+        # The cheap test spares splitting a thousand labels for each of a thousand columns.
+        if label[-1:].casefold() in name.casefold() and (own := split(label)):
+            starts = [at for at in range(len(parts)) if parts[at : at + len(own)] == own]
+            found += [(len(own), place, " ".join(parts[:at] + parts[at + len(own) :])) for at in starts[-1:]]
+    longest = max((size for size, _, _ in found), default=0)
+    return [(place, stem) for size, place, stem in found if size == longest]
+
+
+@lru_cache(maxsize=8)
+def _signs(labels: tuple[str, ...]) -> str:
+    names = set(map(words.split_name, labels))
+    return "(?!)" if len(names) == len(labels) and "" not in names else "[-+<>≤≥]"
+
+
+def _completed(stem: str, members: list[Column], columns: Sequence[Column], runs: Sequence[list[Column]]) -> Family:
+    """With the columns of any class that the model knows and the rows lack."""
+    others = next((run for run in runs if set(members) <= set(run)), [])
+    if words.names_logits(stem):
+        others = [column for column in columns if words.split_name(column.name).startswith(f"{stem} ")]
+    extra = [column for column in others if column not in members]
+    absent = [words.split_name(column.name).removeprefix(f"{stem} ") for column in extra]
+    return Family(stem, (*members, *extra), tuple(absent), evidence.total([*members, *extra]))
+
+
+def _is_one_model(family: Family, truth: Column, certain: bool) -> bool:
+    """`model_0` and `model_1` are two models, and `x_0` and `x_1` two features."""
+    if not any(map(evidence.is_graded, family.columns)) and not words.names_scores(family.stem):
+        return False
+    if certain and (family.total or words.names_logits(family.stem)):
+        return True
+    if not (family.total or words.names_outputs(family.stem)):
+        return False
+    if certain and len(family.columns) > 2:
+        return True
+    # Each column must be higher in its own class's rows.
+    return all(evidence.favours(family.columns[place], truth, place) > 0.5 for place in range(len(truth.labels)))

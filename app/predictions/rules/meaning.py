@@ -1,0 +1,168 @@
+"""Which class is positive, and which class a lone column of scores belongs to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from figurebook.app.predictions import words
+from figurebook.app.predictions.columns import Column
+from figurebook.app.predictions.errors import NONE, DataError, Question, listed, quoted
+from figurebook.app.predictions.faults import RowNumbers
+from figurebook.app.predictions.rules import evidence
+from figurebook.app.predictions.rules.families import named_classes
+from figurebook.app.predictions.rules.truth import is_prediction
+from figurebook.core.predictions import TOP_LABEL, Booleans
+
+
+def with_opposite(labels: Sequence[str]) -> tuple[str, ...]:
+    """The labels found, with the opposite of one that stands alone."""
+    if len(labels) != 1:
+        return tuple(labels)
+    only = words.key(labels[0])
+    return labels[0], next((pair[pair[0] == only] for pair in words.OPPOSITES if only in pair), f"not {labels[0]}")
+
+
+def refuse_strays(truth: Column, rows: RowNumbers) -> None:
+    """With nothing in the scores to show several classes, a rare third label is a slip."""
+    order = np.argsort([-size for size in truth.sizes], kind="stable")
+    main, others = [truth.labels[place] for place in sorted(order[:2])], order[2:]
+    rare = all(truth.sizes[place] <= max(1, len(truth.codes) / 200) for place in others)
+    answers = {words.key(label) for label in main} in ({"yes", "no"}, {"true", "false"}, {"y", "n"})
+    if len(others) and (rare or answers or not truth.is_whole):
+        at = int(np.isin(truth.codes, others).argmax())
+        raise DataError(
+            f"{rows.place(at, truth.name)} holds {quoted(truth.labels[truth.codes[at]])}, besides {listed(main)}. "
+            "Give every row one of two labels, or delete the row."
+        )
+
+
+def class_in_name(score: Column, labels: Sequence[str]) -> tuple[int | None, bool]:
+    """The class that a column is named after, and whether that is plain: `p_0` is, but `score_0` may be a fold's."""
+    if not score.named:
+        return None, False
+    found = named_classes(score.name, labels) or named_classes(score.name, [words.bare(label) for label in labels])
+    if len(found) == 1 and not words.names_negation(stem := found[0][1]):
+        is_number = words.is_number(words.bare(labels[found[0][0]]))
+        if is_number and words.names_family(stem) and not words.names_probability(stem):
+            return None, False
+        # In `y_prob` and `p_true`, the word is no class.
+        is_common = words.bare(labels[found[0][0]]) in ("y", "n", "t", "f", "p")
+        return found[0][0], (words.names_probability(stem) or stem == "pred") if is_number else not is_common
+    if words.names_negation(score.name) and len(labels) == 2:
+        denied = found[0][0] if found else words.plainly_positive(labels)
+        return (None, False) if denied is None else (1 - denied, words.names_probability(score.name))
+    return None, False
+
+
+def positive_class(truth: Column, labels: Sequence[str], lone: Sequence[Column], has_top: bool) -> int:
+    """The plainly positive label, or else the one class that the scores are named after."""
+    if (plain := words.plainly_positive(labels)) is not None:
+        return plain
+    named = {class_in_name(score, labels) for score in lone}
+    if len(named) == 1 and not has_top:
+        ((place, is_plain),) = named
+        if place is not None and is_plain:
+            return place
+    if len(labels) == 2:
+        raise Question("positive", f"Which label in column {quoted(truth.name)} is positive?", labels)
+    classes = f"Column {quoted(truth.name)} holds {len(labels):,} classes."
+    if has_top:
+        raise Question("positive", f"{classes} Which is to be set against the rest?", [*labels, TOP_LABEL])
+    raise Question("positive", f"{classes} Which do the scores belong to?", labels)
+
+
+def prediction_beside(score: Column, columns: Sequence[Column], truth: Column) -> list[Column]:
+    """The columns that may hold this score's predicted labels, and only those closest to it in name."""
+    named = [column for column in columns if is_prediction(column) or words.split_name(column.name).endswith("label")]
+    named = [column for column in named if column.labels and not words.names_truth(column.name) and column.is_whole]
+    parts = set(words.split_name(score.name).split())
+
+    def closeness(column: Column) -> tuple[bool, int]:
+        return evidence.shares_labels(column, truth), len(parts & set(words.split_name(column.name).split()))
+
+    best = max(map(closeness, named), default=None)
+    return [column for column in named if closeness(column) == best]
+
+
+def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, labels: Sequence[str]) -> Column | None:
+    """The predicted class's score: the column of predictions, if the score is the confidence in them."""
+    if score.values is None or class_in_name(score, labels)[1] or _is_verdict(truth):
+        return None
+    named = prediction_beside(score, columns, truth)
+    classes = max([len(labels), *(len(column.labels) for column in named)])
+    confident = evidence.lies_within(score, 1 / classes - 0.005, 1) or evidence.lies_within(
+        score, 100 / classes - 0.5, 100
+    )
+    is_called = words.names_confidence(score.name)
+    name = quoted(score.name)
+
+    def ask(options: Sequence[Column], preface: str = "") -> Question:
+        question = (
+            f"{preface}If {name} is the confidence in whichever class was predicted, which column holds that class?"
+        )
+        return Question("predicted", question, [*(column.name for column in options), NONE])
+
+    if not named:
+        alike = [column for column in columns if len(column.labels) > 1 and evidence.shares_labels(column, truth)]
+        if confident and score.span[1] <= 1.1 and (alike or (is_called and len(truth.codes) > 3)):
+            raise ask(alike, f"Column {name} is never below {1 / classes:.2g}. ")
+        return None
+    guess = named[0]
+    if not evidence.shares_labels(guess, truth) and len(truth.labels) > 1:
+        if confident and score.span[1] <= 1.1 and not evidence.cut_gap(guess, score) >= 0:
+            raise ask([], f"The labels in {quoted(guess.name)} must be spelt as in {quoted(truth.name)} to be used. ")
+        return None
+    is_cut = classes == 2 and evidence.cut_gap(guess, score) >= 0
+    if (
+        confident
+        and len(named) == 1
+        and (is_called or not is_cut)
+        and (score.span[1] <= 1.1 or is_called or words.names_probability(score.name))
+    ):
+        return guess
+    if is_cut and not (confident and score.span[1] <= 1.1):
+        return None
+    if confident or (
+        evidence.holds_probabilities(score) and (is_called or classes > 2 or _is_cut_once_turned(guess, score))
+    ):
+        raise ask(named)
+    return None
+
+
+def _is_verdict(truth: Column) -> bool:
+    """The labels already say whether the prediction was right, so its confidence is their score."""
+    return (
+        bool({"correct", "right", "hit"} & set(words.split_name(truth.name).split()))
+        and words.plainly_positive(truth.labels) is not None
+    )
+
+
+def _is_cut_once_turned(guess: Column, score: Column) -> bool:
+    """As when a confidence was cut at another threshold than one half."""
+    assert score.values is not None
+    first: Booleans = guess.codes == 0
+    return evidence.gap(first, np.where(first, score.values, 1 - score.values)) >= 0
+
+
+def scored_class(score: Column, columns: Sequence[Column], truth: Column, labels: Sequence[str], positive: int) -> int:
+    """The negative class's score: its name or the predictions say so, and it is higher in the negative rows."""
+    named, is_plain = class_in_name(score, labels)
+    for guess in prediction_beside(score, columns, truth)[:1] if len(labels) == 2 and not is_plain else ():
+        places = words.places(guess.labels, labels)
+        if len(places) == 2 and set(places) == {0, 1} and score.values is not None:
+            for code, place in enumerate(places):
+                if evidence.gap(guess.codes == code, score.values) >= 0:
+                    named, is_plain = place, True
+    if named is None or named == positive:
+        return positive
+    if len(labels) > 2:
+        if is_plain:
+            raise DataError(
+                f"Column {quoted(score.name)} scores {quoted(labels[named])}, and not {quoted(labels[positive])}."
+            )
+        return positive
+    agrees = len(truth.labels) < 2 or evidence.favours(score, truth, named) > 0.5
+    if is_plain == agrees:
+        return named if agrees else positive
+    likely = [labels[named], labels[positive]]
+    raise Question("score_of", f"Which class does a high value in {quoted(score.name)} stand for?", likely)

@@ -1,0 +1,156 @@
+"""Which columns hold the models' scores."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from figurebook.app.predictions import words
+from figurebook.app.predictions.columns import Column
+from figurebook.app.predictions.errors import DataError, Question, listed, quoted
+from figurebook.app.predictions.limits import MAX_MODELS
+from figurebook.app.predictions.rules import evidence
+from figurebook.app.predictions.rules.families import Family, families
+from figurebook.app.predictions.rules.truth import is_prediction
+
+Model = Column | Family
+
+
+def columns_of(model: Model) -> tuple[Column, ...]:
+    return model.columns if isinstance(model, Family) else (model,)
+
+
+def grouped(columns: Sequence[Column], truth: Column, labels: Sequence[str]) -> list[Model]:
+    """The columns in their order, with each family as one."""
+    family_of = {column: family for family in families(columns, truth, labels) for column in family.columns}
+    return list(dict.fromkeys(family_of.get(column, column) for column in columns))
+
+
+def own_scores(columns: Sequence[Column], truth: Column) -> list[Column]:
+    """Named after the labels: beside `toxic` and `insult`, `toxic_prob` belongs to the first alone."""
+
+    def subject(column: Column) -> set[str]:
+        parts = words.split_name(column.name).split()
+        return {part for part in parts if not (words.names_scores(part) or words.names_labels(part) or part == "is")}
+
+    targets = [subject(column) for column in columns if len(column.labels) == 2 and not words.names_scores(column.name)]
+    scores = [column for column in columns if evidence.is_graded(column) and words.names_scores(column.name)]
+    is_shared = any(subject(score) in targets and subject(score) not in (set(), subject(truth)) for score in scores)
+    return [score for score in scores if subject(score) == subject(truth)] if is_shared and subject(truth) else []
+
+
+def likely_models(columns: Sequence[Column], truth: Column, labels: Sequence[str]) -> list[Model]:
+    """A faulty column may be among them, so that its fault is reported."""
+    candidates = grouped([column for column in columns if _may_hold_scores(column)], truth, labels)
+    decisions = [model for model in candidates if isinstance(model, Column) and _is_decision(model, truth)]
+    # Flags and predicted labels serve only if there is nothing finer.
+    graded = [model for model in candidates if model not in decisions] or (decisions if len(labels) == 2 else [])
+    graded = [model for model in graded if not _is_constant(model)] or graded
+    chosen = _by_rank(_without_echoes(graded), has_prediction=any(map(is_prediction, decisions)))
+    if len(labels) > 2:
+        chosen = [model for model in chosen if isinstance(model, Family)] or chosen
+
+    ranked = sorted(graded, key=lambda model: (not _is_named(model), not _holds_probabilities(model)))
+    offered = dict.fromkeys([*(column for model in ranked for column in columns_of(model)), *columns])
+    options = [
+        column.name for column in offered if column.values is not None and (column in ranked or not column.number_fault)
+    ]
+    loose = [model for model in chosen if isinstance(model, Column)]
+    if run := next(evidence.distributions(loose), None):
+        both = f"Columns {listed(column.name for column in run)} add up to 1, but their names are not the labels."
+        raise Question(
+            "scores", f"{both} Which holds the positive class's probability?", [column.name for column in run]
+        )
+    if 0 < len(chosen) <= MAX_MODELS:
+        return chosen
+    if not options:
+        titled = [column for column in columns if words.names_scores(column.name)]
+        raise DataError(
+            " ".join(["No column holds scores.", *[column.number_fault for column in titled or columns][:1]])
+        )
+    if len(labels) > 2 and not graded:
+        raise DataError(f"There are predicted labels, but no scores, for the classes in {quoted(truth.name)}.")
+    raise Question("scores", f"Which columns hold the models' scores (at most {MAX_MODELS})?", options)
+
+
+def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
+    """The one sensible choice, or nothing."""
+    named = [model for model in models if _is_named(model)]
+    probabilities = [model for model in models if _holds_probabilities(model)]
+    unnamed = [model for model in probabilities if model not in named]
+    has_features = len(models) > len({*named, *probabilities})
+
+    # Probabilities first. Among features, an unnamed one is a feature too; without them, it may be a model.
+    if sure := [model for model in named if model in probabilities]:
+        if unnamed and not has_features and not all(isinstance(model, Family) for model in sure):
+            return []
+        return [model for model in named if model in sure or (isinstance(model, Column) and _is_rival(model, sure))]
+    # Other scores, if they are named as a model's and no column of probabilities competes.
+    if named:
+        return [] if unnamed else named
+    # With no such names, the columns must be all of a kind.
+    hinted = [model for model in models if isinstance(model, Column) and words.names_scores(model.name)]
+    if probabilities and (probabilities == models or all(model in hinted for model in probabilities)):
+        return probabilities
+    return models if (len(models) == 1 or hinted == models) and (not has_prediction or hinted) else []
+
+
+def _is_rival(column: Column, sure: Sequence[Model]) -> bool:
+    """`svm_margin` is a model beside `forest_prob`, but `forest_margin` is the same one again."""
+    names = [model.stem if isinstance(model, Family) else model.name for model in sure]
+    own = {part for part in words.split_name(column.name).split() if words.names_family(part)}
+    is_faulty = column.values is None and words.names_probability(column.name)
+    return is_faulty or (
+        words.names_scores(column.name)
+        and bool(own - {part for name in names for part in words.split_name(name).split()})
+    )
+
+
+def _may_hold_scores(column: Column) -> bool:
+    if words.names_bookkeeping(column.name) and not (words.names_group(column.name) and not column.is_whole):
+        return False
+    if column.values is None:  # A column of scores that is blank, or all errors.
+        return words.names_model(column.name) and not column.labels and not column.label_fault.endswith("be labels.")
+    return words.names_scores(column.name) or not evidence.numbers_the_rows(column)
+
+
+def _is_decision(column: Column, truth: Column) -> bool:
+    if column.values is None:
+        return False
+    is_label = (is_prediction(column) or words.names_labels(column.name)) and evidence.shares_labels(column, truth)
+    return is_label or not (evidence.is_graded(column) or (column.number_fault and words.names_scores(column.name)))
+
+
+def _is_constant(model: Model) -> bool:
+    return isinstance(model, Column) and model.span[0] == model.span[1] and not words.names_model(model.name)
+
+
+def _is_named(model: Model) -> bool:
+    return isinstance(model, Family) or words.names_model(model.name)
+
+
+def _holds_probabilities(model: Model) -> bool:
+    if isinstance(model, Family):
+        return model.holds_probabilities
+    return evidence.holds_probabilities(model) and not words.names_logits(model.name)
+
+
+def _without_echoes(models: Sequence[Model]) -> list[Model]:
+    """Without a column that only repeats one of a family's, or the highest probability of another model."""
+    probabilities = [model for model in models if _holds_probabilities(model)]
+    if len(probabilities) > 3 * MAX_MODELS:
+        return list(models)
+
+    def echoes(column: Column, model: Model) -> bool:
+        own, parts = evidence.sample(column), [evidence.sample(part) for part in columns_of(model)]
+        if isinstance(model, Family):
+            return any(np.allclose(own, other, rtol=0, atol=0.0051) for other in [*parts, np.max(parts, axis=0)])
+        return bool((parts[0] < 0.49).any()) and np.allclose(
+            own, np.maximum(parts[0], 1 - parts[0]), rtol=0, atol=0.0051
+        )
+
+    repeated = [
+        column
+        for column in probabilities
+        if isinstance(column, Column) and any(echoes(column, model) for model in probabilities if model is not column)
+    ]
+    return [model for model in models if model not in repeated]

@@ -1,0 +1,81 @@
+"""Predictions, with all that the user should be shown about where they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from figurebook.app.predictions.errors import listed, quoted
+from figurebook.app.predictions.table import Table
+from figurebook.core.predictions import TOP_LABEL, Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    table: Table
+    choice: Mapping[str, Any]
+    """Each argument of `choose`, as given or worked out."""
+    predictions: Predictions
+    notes: tuple[str, ...]
+    """Whatever was left out or deserves a second look, a sentence each."""
+    derived_bytes: int
+    """The memory that the predictions do not share with the table."""
+
+    @property
+    def sheet(self) -> str:
+        return self.choice["sheet"] or ""
+
+    @property
+    def label(self) -> str:
+        return str(self.choice["label"])
+
+    @property
+    def nbytes(self) -> int:
+        """The memory held, with the table."""
+        return self.table.nbytes + self.derived_bytes
+
+    def summary(self) -> dict[str, object]:
+        """The choice as plain data, for JSON and reports."""
+        chosen = self.predictions
+        return {
+            "file": self.table.name,
+            "sha256": self.table.sha256,
+            "file_bytes": self.table.size,
+            "memory_bytes": self.nbytes,
+            **{name: self.choice[name] for name in ("sheet", "label", "scores", "predicted", "weight", "count", "by")},
+            "models": list(chosen.samples),
+            "classes": list(chosen.classes.labels) if chosen.classes else None,
+            "positive": chosen.positive_label,
+            "negative": chosen.negative_label,
+            "logits": chosen.logits,
+            "rows": chosen.rows,
+            "positives": chosen.positives,
+            "negatives": chosen.negatives,
+            "notes": list(self.notes),
+        }
+
+    def describe(self) -> str:
+        """The choice in words, without the notes."""
+        rows = self.predictions.rows
+        return f"{self.table.name}: {rows:,} {'row' if rows == 1 else 'rows'}. " + " ".join(
+            f"{part} from {source}." for part, source in self.sources().items()
+        )
+
+    def sources(self) -> dict[str, str]:
+        """Where each part of the predictions comes from."""
+        chosen, choice = self.predictions, self.choice
+        if chosen.view == TOP_LABEL:
+            sizes = f"the top label is right in {chosen.positives:,} and wrong in {chosen.negatives:,}"
+        else:
+            rest = "of the other classes" if chosen.view else quoted(chosen.negative_label)
+            sizes = f"{chosen.positives:,} {quoted(chosen.positive_label)} (positive) and {chosen.negatives:,} {rest}"
+        found = {
+            "Labels": f"{quoted(self.label)}: {sizes}",
+            "Logits" if choice["logits"] else "Percentages" if choice["percent"] else "Scores": listed(
+                choice["scores"]
+            ),
+        }
+        parts = {"Weights": "weight", "Counts": "count", "Models": "by"}
+        found |= {part: quoted(choice[name]) for part, name in parts.items() if choice[name]}
+        if choice["by"]:
+            found["Models"] += f": {listed(chosen.samples)}"
+        return found
