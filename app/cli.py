@@ -10,6 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from figurebook.app.state.choices import OPTIONS, flags, read_choice
+
 if TYPE_CHECKING:
     from figurebook.app.state.own_data import Loaded
     from figurebook.figures.figure import AnyFigure, FileKind
@@ -48,14 +50,10 @@ def _list(arguments: argparse.Namespace) -> None:
     print(figure_listing(arguments.slug) if arguments.slug else gallery_listing())
 
 
-def _choice(arguments: argparse.Namespace) -> dict[str, object]:
-    return {name: getattr(arguments, name) for name in ("sheet", "label", "scores", "positive", "logits")}
-
-
 def _read_data(kind: "FileKind", paths: Sequence[Path], arguments: argparse.Namespace) -> "Loaded":
     from figurebook.app.state.own_data import read_paths
 
-    loaded = read_paths(kind, paths, **_choice(arguments))
+    loaded = read_paths(kind, paths, **read_choice(vars(arguments)))
     print(loaded.description, *loaded.notes, file=sys.stderr)
     return loaded
 
@@ -66,8 +64,8 @@ def _figure(arguments: argparse.Namespace) -> "tuple[AnyFigure, Loaded | None]":
 
     figure = load(arguments.slug)
     if not arguments.data:
-        if any(_choice(arguments).values()):
-            raise ValueError("--label, --score, --positive, --sheet and --logits need --data FILE.")
+        if choice := read_choice(vars(arguments)):
+            raise ValueError(f"To use {flags(choice)}, you need --data FILE.")
         return figure, None
     if not (kind := kind_of(figure)):
         raise ValueError(f"{figure.slug} takes no --data.")
@@ -143,14 +141,16 @@ def _export_lecture(arguments: argparse.Namespace) -> None:
 
 
 def _add_column_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("columns of a file of predictions (found automatically where that is safe)")
-    group.add_argument("--label", metavar="COL", help="the true labels")
-    group.add_argument(
-        "--score", dest="scores", action="append", default=[], metavar="COL", help="repeat for each model"
+    about = (
+        "Each is worked out or asked for if it is not given. `none` in place of COL says that there is no such column."
     )
-    group.add_argument("--positive", metavar="VALUE", help="the label that counts as positive")
-    group.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
-    group.add_argument("--logits", action="store_true", help="the scores are log odds")
+    group = parser.add_argument_group("reading a file of predictions", about)
+    for option in OPTIONS:
+        if option.kind == "switch":
+            group.add_argument(option.flag, action=argparse.BooleanOptionalAction, help=option.help)
+        else:
+            action = "append" if option.several else "store"
+            group.add_argument(option.flag, dest=option.name, action=action, metavar=option.value, help=option.help)
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
@@ -205,7 +205,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     lecture.add_argument("--steps", type=int, default=25, metavar="N", help="values a slider; default: %(default)s")
 
     report = command("report", _report, "write a self-contained report on a file of predictions")
-    report.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV or XLSX, or `example`")
+    report.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, XLSX, Parquet or JSON Lines, or `example`")
     report.add_argument("settings", metavar="name=value", nargs="*", help="such as threshold=0.3 or bins=15")
     report.add_argument("-o", "--output", type=Path, required=True, metavar="REPORT.html")
     _add_column_options(report)

@@ -67,6 +67,7 @@ def report_page(loaded: Loaded, texts: Mapping[str, str]) -> str:
         title=f"Report on {loaded.summary['file']}",
         theme="light",
         data=loaded.summary,
+        sources=loaded.selection.sources() if loaded.selection else {},
         credit=_credit(loaded),
         sections=list(map(_section, states)),
         left_out=left_out,

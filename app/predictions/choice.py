@@ -122,22 +122,30 @@ def choose(
     ]
     notes = [*_notes_on_sheets(table, sheet, rows), *source.notes, *reader.notes]
     notes += [f"Not used: {listed(unused)}."] if unused else []
-    one_guess = set(reader.predicted.values()) if len(reader.predicted) == len(lone) else set()
     choice = {
         "sheet": sheet or None,
         "rows": rows,
         "label": truth.name,
         "scores": [column.name for column in reader.columns],
         "positive": TOP_LABEL if place is None else reader.labels[place],
-        "predicted": one_guess.pop().name if len(one_guess) == 1 else None,
+        "predicted": predicted,
         "score_of": score_of,
         "logits": reader.logits,
-        "percent": reader.percent,
-        "weight": weights and weights.name,
-        "count": counts and counts.name,
-        "by": groups and groups.name,
+        "percent": percent,
+        "weight": weight,
+        "count": count,
+        "by": by,
     }
-    return Selection(table, choice, predictions, tuple(notes), _derived_bytes(predictions, used))
+    others = {
+        "predicted": next(iter(reader.predicted.values()), None),
+        "weight": weights,
+        "count": counts,
+        "by": groups,
+    }
+    columns = {part: column.name if column else None for part, column in others.items()}
+    return Selection(
+        table, choice, columns, reader.labels, predictions, tuple(notes), _derived_bytes(predictions, used)
+    )
 
 
 @dataclass

@@ -13,7 +13,11 @@ from figurebook.core.predictions import TOP_LABEL, Predictions
 class Selection:
     table: Table
     choice: Mapping[str, Any]
-    """Each argument of `choose`, as given or worked out."""
+    """Arguments with which `choose` gives this again: those given, and the sheet, columns and class worked out."""
+    columns: Mapping[str, str | None]
+    """The columns of `predicted` labels, of each row's `weight` and `count`, and `by` which models are stacked."""
+    labels: tuple[str, ...]
+    """Every class."""
     predictions: Predictions
     notes: tuple[str, ...]
     """Whatever was left out or deserves a second look, a sentence each."""
@@ -41,9 +45,10 @@ class Selection:
             "sha256": self.table.sha256,
             "file_bytes": self.table.size,
             "memory_bytes": self.nbytes,
-            **{name: self.choice[name] for name in ("sheet", "label", "scores", "predicted", "weight", "count", "by")},
+            **{name: self.choice[name] for name in ("sheet", "label", "scores")},
+            **self.columns,
             "models": list(chosen.samples),
-            "classes": list(chosen.classes.labels) if chosen.classes else None,
+            "classes": list(self.labels),
             "positive": chosen.positive_label,
             "negative": chosen.negative_label,
             "logits": chosen.logits,
@@ -75,7 +80,7 @@ class Selection:
             ),
         }
         parts = {"Weights": "weight", "Counts": "count", "Models": "by"}
-        found |= {part: quoted(choice[name]) for part, name in parts.items() if choice[name]}
-        if choice["by"]:
+        found |= {part: quoted(column) for part, name in parts.items() if (column := self.columns[name])}
+        if self.columns["by"]:
             found["Models"] += f": {listed(chosen.samples)}"
         return found

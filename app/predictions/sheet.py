@@ -28,17 +28,6 @@ class Sheet:
     notes: tuple[str, ...]
 
     @property
-    def label_options(self) -> tuple[str, ...]:
-        """The columns that hold a label in every row."""
-        columns = self.columns.values()
-        return tuple(column.name for column in columns if not column.label_fault and column.is_whole)
-
-    @property
-    def score_options(self) -> tuple[str, ...]:
-        """The columns that hold a number in every row."""
-        return tuple(column.name for column in self.columns.values() if not column.number_fault)
-
-    @property
     def nbytes(self) -> int:
         return sum(column.nbytes for column in self.columns.values())
 

@@ -14,9 +14,11 @@ from figurebook.app.pages.report import report_page
 from figurebook.app.predictions.limits import check_bytes
 from figurebook.app.predictions.table import EXAMPLE_CREDIT
 from figurebook.app.render.frames import to_json
+from figurebook.app.server.choice_form import fields
 from figurebook.app.server.handler import GONE, HTML, JSON, VISITOR, Handler, Refused
 from figurebook.app.server.uploads import Full, VisitorData
 from figurebook.app.state import own_data
+from figurebook.app.state.choices import read_choice
 from figurebook.app.state.inputs import split_query
 from figurebook.app.state.own_data import Loaded
 from figurebook.figures.figure import FileKind
@@ -27,18 +29,6 @@ _LONGEST_UPLOAD_SECONDS = 3600
 
 def _named(name: str, error: ValueError) -> str:
     return str(error) if str(error).startswith(name) else f"{name}: {error}"
-
-
-def _options(table: predictions.Table, chosen: dict[str, Any]) -> dict[str, object]:
-    """What the page offers for each part of the choice."""
-    sheet = table.sheets.get(chosen.get("sheet") or "", next(iter(table.sheets.values())))
-    labels = [chosen[name] for name in ("positive", "negative") if chosen.get(name)]
-    return {
-        "sheet": list(table.sheets),
-        "label": sheet.label_options,
-        "scores": [name for name in sheet.score_options if name != chosen.get("label")],
-        "positive": labels,
-    }
 
 
 class DataHandler(Handler):
@@ -70,8 +60,8 @@ class DataHandler(Handler):
             status["newest"] = newest.tag
         if loaded:
             status |= {"tag": loaded.tag, "description": loaded.description, "notes": loaded.notes}
-            if loaded.selection:
-                status |= {"chosen": loaded.summary, "options": _options(loaded.selection.table, dict(loaded.summary))}
+            if selection := loaded.selection:
+                status |= {"chosen": loaded.summary, "fields": fields(selection.table, selection.choice, selection)}
         self.send(to_json(status | more), JSON)
 
     async def accept(self, entry: VisitorData, loaded: Loaded) -> None:
@@ -85,7 +75,10 @@ class DataHandler(Handler):
             if not asking:
                 return ""
             old = before.shown_by(asking) if before and before.is_ready(asking) and self.wanted_tag else None
-            return own_data.carried_query(split_query(texts.get("view", "")), old, loaded.shown_by(asking))
+            # An input that is also a choice in the dialog, as the positive class is, gives way to a new choice there.
+            was, now = (data.selection.choice if data and data.selection else {} for data in (before, loaded))
+            outdated = [name for name in was if was[name] != now.get(name)]
+            return own_data.carried_query(split_query(texts.get("view", "")), old, loaded.shown_by(asking), outdated)
 
         query = await self.site.reading.run(loaded.nbytes, show)
         self.site.uploads.add(entry, loaded)
@@ -100,13 +93,13 @@ class DataHandler(Handler):
         except Full:
             raise
         except ValueError as error:
-            shown, chosen = self.shown(entry), selection.summary() if selection else choice
+            shown, chosen = self.shown(entry), selection.choice if selection else choice
             is_new = not (shown and shown.selection and shown.selection.table is table)
             self.site.uploads.set_pending(entry, table if is_new else None)
-            reply: dict[str, Any] = {"chosen": chosen, "options": _options(table, chosen)}
-            if isinstance(error, predictions.Question):
-                reply["question"] = f"{table.name}: {error.question}"
-                reply["options"][error.setting] = error.options
+            question = error if isinstance(error, predictions.Question) else None
+            reply: dict[str, Any] = {"fields": fields(table, chosen, question or selection)}
+            if question:
+                reply["question"] = f"{table.name}: {question.question}"
             else:
                 reply["problem"] = f"{table.name}: {error}"
             self.send_status(entry, shown, pending=table.sha256 if is_new else None, **reply)
@@ -143,11 +136,7 @@ class Data(DataHandler):
         if not entry or not table:
             raise Refused(410, GONE)
         try:
-            given = orjson.loads(self.request.body)
-            choice: dict[str, Any] = {
-                name: str(given[name]) for name in ("sheet", "label", "positive") if given.get(name)
-            }
-            choice |= {"scores": [str(name) for name in given.get("scores", ())], "logits": bool(given.get("logits"))}
+            choice = read_choice(orjson.loads(self.request.body))
         except (ValueError, AttributeError, TypeError):
             raise Refused(400, "This is not a choice of columns.") from None
         await self.refusing(self.choose(entry, table, choice), table.name)

@@ -2,12 +2,13 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from figurebook.app.state.choices import flags, how_to_answer
 from figurebook.app.state.view import read_view, view_query
 from figurebook.figures import SLUGS, load
 from figurebook.figures.figure import AnyFigure, FileKind
@@ -48,9 +49,12 @@ class Loaded:
         return self._figures[figure.slug]
 
 
-def carried_query(texts: Mapping[str, str], before: AnyFigure | None, after: AnyFigure) -> str:
+def carried_query(
+    texts: Mapping[str, str], before: AnyFigure | None, after: AnyFigure, outdated: Collection[str] = ()
+) -> str:
     """What still holds of a link after its data has changed. A choice, such as a model, follows its name."""
-    texts, kinds = dict(texts), declared(after.inputs)
+    texts = {name: text for name, text in texts.items() if name not in outdated}
+    kinds = {name: kind for name, kind in declared(after.inputs).items() if name not in outdated}
     for name, old in declared(before.inputs).items() if before else ():
         if isinstance(old, Choice) and isinstance(new := kinds.get(name), Choice):
             chosen = old.options.get(texts.pop(name, old.default))
@@ -61,14 +65,14 @@ def carried_query(texts: Mapping[str, str], before: AnyFigure | None, after: Any
 
 @cache
 def predictions_kind() -> FileKind:
-    from figurebook.app.predictions import limits, read_table
+    from figurebook.app.predictions import errors, limits, read_table
 
     return FileKind(
         name=PREDICTIONS,
         noun="predictions",
-        hint=f"CSV, TSV or XLSX, up to {limits.MAX_BYTES // 10**6} MB: "
+        hint=f"{errors.FORMATS}, up to {limits.MAX_BYTES // 10**6} MB: "
         "one row a case, with its true label and a score from each model.",
-        extensions=(".csv", ".tsv", ".txt", ".xlsx"),
+        extensions=(".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".gz"),
         read=read_table,
         most_bytes=limits.MAX_BYTES,
     )
@@ -118,8 +122,8 @@ def read_paths(kind: FileKind, paths: Sequence[Path], **choice: Any) -> Loaded:
     """Files named on the command line. `choice` is for `predictions.choose`."""
     if kind.name == PREDICTIONS:
         return _read_predictions(paths, choice)
-    if any(choice.values()):
-        raise ValueError("--label, --score, --positive, --sheet and --logits apply only to predictions.")
+    if choice:
+        raise ValueError(f"Options such as {flags(choice)} apply only to predictions.")
     if len(paths) > 1 and not kind.several:
         raise ValueError(f"Give one file of {kind.noun}.")
     loaded = None
@@ -139,4 +143,4 @@ def _read_predictions(paths: Sequence[Path], choice: Mapping[str, Any]) -> Loade
     try:
         return from_selection(predictions.choose(table or predictions.read_file(paths[0]), **choice))
     except predictions.Question as question:
-        raise ValueError(f"{question} Say which with --{question.setting.removesuffix('s')}.") from None
+        raise ValueError(f"{question.question} {how_to_answer(question.setting, question.options)}") from None

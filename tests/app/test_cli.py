@@ -17,7 +17,7 @@ ANSWERS = {
     "pandas-index.csv": CLEAN,
     "european-excel.csv": CLEAN,
     "words-and-percent.tsv": CLEAN,
-    "cats-and-dogs.csv": {"auc": "Choose from “cat”, “dog”. Say which with --positive."},
+    "cats-and-dogs.csv": {"auc": "is positive? Add --positive cat or --positive dog."},
     "missing-score.csv": {"auc": "Row 3"},
     "tiny-gap.csv": {"auc": 1},
     "tie-across-classes.csv": {"auc": 0.375, "brier": "Calibration needs probabilities"},
@@ -25,6 +25,18 @@ ANSWERS = {
     "worse-than-chance.csv": {"auc": 0.25},
     "infinite-score.csv": {"auc": 0.75},
     "certain-and-wrong.csv": {"ece": 0.475},
+    "label-is-the-prediction.csv": {"auc": "Add --label Survived or --label Label."},
+    "confidence-of-prediction.csv": {"auc": 1},
+    "weka.csv": {"auc": 1},
+    "two-logits.csv": {"auc": 1},
+    "three-classes.csv": {"auc": "--positive c or --positive 'top label'."},
+    "feature-named-score.csv": {"auc": 1, "brier": 0.075},
+    "sample-weights.csv": {"auc": "Add --weight sample_weight or --weight none."},
+    "counts.csv": {"auc": "Add --count count or --count none."},
+    "stacked-models.csv": {"auc": "Add --by model or --by none."},
+    "negative-class-only.csv": {"brier": 0.158333},
+    "rounding-over-one.csv": {"brier": 0.0725},
+    "years-as-headers.csv": {"auc": 0.75},
 }
 
 

@@ -1,20 +1,20 @@
 // The dialog for a visitor's own files.
 
-import { around, find, findAll, jsonIn, make, optional } from "./dom.js";
+import { showFields } from "./choice-form.js";
+import { around, find, jsonIn, optional } from "./dom.js";
 import { keepRenewing, linkOnwards, naming } from "./held-data.js";
 import { messageOf, Refusal, request, toQuery } from "./requests.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Texts } from "./types.js" */
-/** @typedef {{ sheet: string, label: string, positive: string, scores: string[] | null, logits: boolean }} Choice */
+/** @import { Choice, Field } from "./choice-form.js" */
 /**
  * What the server holds for this visitor.
  * @typedef {object} Status
  * @property {string | null} [tag]
  * @property {string} [description]
  * @property {string[]} [notes]
- * @property {Choice} [chosen]
- * @property {Record<"sheet" | "label" | "positive" | "scores", string[]>} [options]
+ * @property {Field[]} [fields]
  * @property {string} [question]
  * @property {string} [problem]
  * @property {string | null} [pending] Names the file that the question or problem is about, if it is a new one.
@@ -54,7 +54,7 @@ export function wireOwnData(dialog, figure) {
   }
 
   /** @param {Status} status */
-  function show({ description = "", notes = [], chosen, options, question = "", example, ...status }) {
+  function show({ description = "", notes = [], fields, question = "", example, ...status }) {
     const still = status.pending && description ? "Still loaded: " : "";
     find(dialog, ".held").textContent = still + [description, ...notes].join(" ");
     find(dialog, "[name=remove]").hidden = !status.tag;
@@ -62,23 +62,8 @@ export function wireOwnData(dialog, figure) {
     problem.textContent = status.problem ?? "";
     if (example) optional(dialog, "[name=example]")?.setAttribute("title", example);
     pending = status.pending;
-    form.hidden = !options;
-    if (!options || !chosen) return;
-    for (const name of /** @type {const} */ (["sheet", "label", "positive"])) {
-      form[name].replaceChildren(
-        new Option("automatic", ""),
-        ...options[name].filter(Boolean).map((text) => new Option(text, text, false, text === chosen[name])),
-      );
-      form[name].parentNode.hidden = form[name].length < (name === "sheet" ? 3 : 2);
-    }
-    form.logits.checked = chosen.logits;
-    find(dialog, "[name=scores] .line").replaceChildren(
-      ...options.scores.map((name) => {
-        const label = make("label");
-        label.append(make("input", { type: "checkbox", value: name, checked: chosen.scores?.includes(name) }), name);
-        return label;
-      }),
-    );
+    form.hidden = !fields;
+    if (fields) showFields(form, fields, choose);
   }
 
   /** @param {string} words @param {number} [share] */
@@ -167,24 +152,9 @@ export function wireOwnData(dialog, figure) {
   );
   find(dialog, "[name=remove]").onclick = () =>
     ask({}, { method: "DELETE" }).finally(() => location.assign(root + slug));
-  form.label.onchange = () => (form.positive.value = "");
-  form.sheet.onchange = () => choose({ sheet: form.sheet.value });
-  /** @param {Partial<Choice>} choice */
+  /** @param {Choice} choice */
   const choose = (choice) =>
     attempt(() => ask(pending ? { pending } : {}, { method: "PUT", body: JSON.stringify(choice) }));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const scores = findAll(form, "[name=scores] :checked", HTMLInputElement)
-      .map((box) => box.value)
-      .filter((name) => name !== form.label.value);
-    choose({
-      sheet: form.sheet.value,
-      label: form.label.value,
-      positive: form.positive.value,
-      scores,
-      logits: form.logits.checked,
-    });
-  };
   document.ondragover = (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   };

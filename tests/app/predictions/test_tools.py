@@ -240,7 +240,7 @@ def answered(content, answers):
         if asked.value.setting == "label" and source.sheets[""].rows.count > 100 and answer != "toxic":
             assert asked.value.options[0] == answer
     selection = choose(source, **given)
-    again = choose(source, **selection.choice | given).predictions
+    again = choose(source, **selection.choice).predictions
     assert [column.tolist() for column in again.scores.values()] == [
         column.tolist() for column in selection.predictions.scores.values()
     ]

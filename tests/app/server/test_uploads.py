@@ -125,7 +125,8 @@ def test_only_the_servers_own_pages_may_change_data(ada, bob):
 def test_a_question_waits_for_its_answer_while_the_previous_data_stays(ada):
     tag = ada.upload(PERFECT).json["tag"]
     asked = ada.upload(PETS).json
-    assert (asked["tag"], asked["options"]["positive"]) == (tag, ["cat", "dog"])
+    (field,) = (field for field in asked["fields"] if field["asked"])
+    assert (asked["tag"], field["name"], field["options"]) == (tag, "positive", ["cat", "dog"])
     assert "positive?" in asked["question"]
     assert "“bird” is not a label" in ada.choose("?pending", positive="bird").json["problem"]
     assert auc(ada) == 1
