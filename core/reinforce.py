@@ -125,14 +125,11 @@ def exact_ascent(game: Game, learning_rate: float, steps: int) -> Training:
 
 
 def _draws(seed: int, steps: int, runs: int, batch_size: int) -> Floats:
-    """One uniform an episode. Run k's lie in [k, k + 1), in order, so that one search counts every run's paths.
+    """One uniform an episode, which picks its path.
 
     They do not depend on the policy: a small change to it gives nearly the same runs, and more steps extend them.
     """
-    draws = np.random.default_rng(seed).random((steps, runs, batch_size))
-    draws.sort()
-    draws += np.arange(runs)[:, None]
-    return draws.reshape(steps, runs * batch_size)
+    return np.random.default_rng(seed).random((steps, runs, batch_size))
 
 
 def _estimator(game: Game, runs: int, batch_size: int, baseline: str) -> Callable[[Floats, Floats], Floats]:
@@ -141,10 +138,10 @@ def _estimator(game: Game, runs: int, batch_size: int, baseline: str) -> Callabl
     # R − mean(R) as a mean of differences, which is exactly 0 when a batch's rewards are all alike.
     differences = (rewards - rewards.T) / batch_size
     has_logits, has_baseline = game.has_logits, baseline == "group_mean"
-    offsets = np.tile(np.arange(runs, dtype=float), (5, 1))
-    edges = np.zeros((5, runs))
-    edges[4] = 1
-    _, after_r_b, after_r, after_not_r_b, _ = edges
+    # The paths share out [0, 1) at three edges. `below` counts the draws under 0, under each edge and under 1.
+    edges, below = np.zeros((3, runs, 1)), np.zeros((5, runs))
+    after_r_b, after_r, after_not_r_b = edges[..., 0]
+    below[4] = batch_size
     between_edges = np.diff(np.eye(5), axis=0)
 
     def estimate(levels: Floats, draws: Floats) -> Floats:
@@ -152,7 +149,8 @@ def _estimator(game: Game, runs: int, batch_size: int, baseline: str) -> Callabl
         after_r[:] = p_r = chances[0]
         np.multiply(p_r, chances[1], out=after_r_b)
         np.add(p_r, (1.0 - p_r) * chances[2], out=after_not_r_b)
-        counts = between_edges.dot(draws.searchsorted(edges + offsets))
+        below[1:4] = np.add.reduce(draws < edges, axis=2, dtype=np.int32)
+        counts = between_edges.dot(below)
         credit = counts * (differences.dot(counts) if has_baseline else rewards)
         if has_logits:
             gradient: Floats = _YES.dot(credit) - _MADE.dot(credit) * chances

@@ -44,6 +44,8 @@ _traced: WeakKeyDictionary[Heat, tuple[tuple[Scale, Scale], list[Placed]]] = Wea
 
 def _corners(points: Floats) -> Floats:
     """Without the points in the middle of straight runs, which are most of those along a chart's edge."""
+    # Each of two points that all but coincide would pass for the middle of a run, and their corner would be lost.
+    points = points[np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-7)]
     before, after = np.diff(points[:-1], axis=0), np.diff(points[1:], axis=0)
     turning = abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0]) > 1e-12
     onward = (before * after).sum(axis=1) > 0

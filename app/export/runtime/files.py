@@ -100,7 +100,7 @@ def _compiled(pyodide: Files, everything: Files) -> Files:
             (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         (out := Path(folder, "out")).mkdir()
-        failure = "Node could not prepare Python for browsers. Check that `node --version` gives 20 or later."
+        failure = "Node, which must be version 20 or later, could not run the figures in the browser's Python."
         packages.run([node, str(HERE / "rehearse.mjs")], folder, failure)
         return {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*") if path.is_file()}
 

@@ -24,6 +24,8 @@ class Fragment:
 
 
 def dumps(value: object, *, option: int = 0) -> bytes:
+    if isinstance(value, np.ndarray):
+        return _array(value).encode()
     try:
         return _written(value).encode()
     except ValueError:  # Rare, and slower.
@@ -44,16 +46,25 @@ def _written(value: object) -> str:
             raise TypeError(f"Type is not JSON serializable: {type(part).__name__}")
         return _GAP
 
-    text = json.dumps(value, default=convert, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    text = json.JSONEncoder(default=convert, separators=(",", ":"), ensure_ascii=False, allow_nan=False).encode(value)
+    if not fragments:
+        return text
     first, *others = text.split(f'"{_GAP}"')
     return first + "".join(fragment + other for fragment, other in zip(fragments, others, strict=True))
 
 
+@np.errstate(invalid="ignore")
 def _array(array: np.ndarray[Any, Any]) -> str:
     # Most arrays are positions, and whole numbers are several times quicker to write than floats.
-    if array.dtype.kind == "f" and not (np.abs(array) >= 2**30).any() and not (array > np.floor(array)).any():
-        whole = np.where(np.isnan(array), 2**30, array).astype(np.int32)
-        return str(whole.tolist()).replace(" ", "").replace(str(2**30), "null")
+    if array.dtype.kind == "f":
+        whole = array.astype(np.int32)
+        exact = whole == array
+        if exact.all():
+            return str(whole.tolist()).replace(" ", "")
+        if (exact | np.isnan(array)).all():
+            gapped = whole.astype(object)
+            gapped[~exact] = None
+            return str(gapped.tolist()).replace(" ", "").replace("None", "null")
     return json.dumps(_finite(array.tolist()), separators=(",", ":"))
 
 
