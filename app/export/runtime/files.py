@@ -21,7 +21,7 @@ from figurebook.app.export.runtime.sources import HERE, LIBRARY, OWN, PACKAGES, 
 from figurebook.app.pages.assets import STATIC
 
 _SPARE_INDEX = f"{LIBRARY}spares.json"
-_BUILDS_KEPT = 4
+_BUILDS_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ def runtime_files(modules: Mapping[str, bytes] | None = None) -> Runtime:
     if modules:
         parts["modules.bin"] = _gzipped(_zipped({PACKAGES + name: source for name, source in modules.items()}))
     names = {part: _hashed_name(part, content) for part, content in parts.items()}
-    downloads = {part: {"name": names[part], "size": len(parts[part])} for part in parts if part.endswith(".bin")}
+    downloads = {
+        part: {"name": names[part], "size": len(parts[part])} for part in sorted(parts) if part.endswith(".bin")
+    }
     manifest = {
         "loader": names["pyodide.js"],
         "glue": names["pyodide-glue.js"],
