@@ -36,8 +36,8 @@ def _ufunc(function: Callable[..., Any]) -> Callable[..., Floats]:
 def _each(function: Callable[..., float], *arrays: Floats) -> Floats:
     shaped = np.broadcast_arrays(*arrays) if len(arrays) > 1 else arrays
     values = map(function, *(array.ravel().tolist() for array in shaped))
-    flat: Floats = np.fromiter(values, float, shaped[0].size)
-    return flat.reshape(shaped[0].shape)
+    results: Floats = np.fromiter(values, float, shaped[0].size).reshape(shaped[0].shape)
+    return results
 
 
 @_ufunc
