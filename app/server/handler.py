@@ -34,6 +34,8 @@ GONE = "This page is for your own data, which is not on the server. A link does 
 @dataclass
 class Site:
     most_sessions: int
+    seated: set[RequestHandler] = field(default_factory=set)
+    """The sockets that have a session, or are about to."""
     most_downloads: int = 400
     downloads: int = 0
     """Requests that wait for a picture."""

@@ -1,11 +1,13 @@
 """The dashboard's routes: its page, and the token and socket with which its Panel session opens."""
 
 from functools import partial
+from http import HTTPStatus
 from typing import Any, cast
 
 from bokeh.application import Application
 from bokeh.application.handlers import FunctionHandler
 from bokeh.document import Document
+from bokeh.protocol.message import Message
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.views.ws import WSHandler
 from bokeh.util.token import generate_jwt_token, generate_session_id
@@ -33,8 +35,10 @@ def application(slug: str) -> Application:
 
 
 def _is_full(handler: RequestHandler, site: Site) -> bool:
+    """A socket comes before its session, and a session outlasts its socket, so both are counted."""
     server = cast(BokehTornado, handler.application)
-    return sum(len(server.get_sessions(path)) for path in server.app_paths) >= site.most_sessions
+    sessions = sum(len(server.get_sessions(path)) for path in server.app_paths)
+    return max(sessions, len(site.seated)) >= site.most_sessions
 
 
 def _new_token() -> str:
@@ -49,7 +53,7 @@ class DashboardPage(PageHandler):
         if not self.request.query and self.loaded(self.figure(slug)):
             return self.redirect("?data=own")
         # A page of the visitor's own data opens no session, so it needs no room.
-        if self.texts().get("data") != "own" and _is_full(self, self.site):
+        if self.wanted_tag is None and _is_full(self, self.site):
             return self.send_zipped(await self.page(slug, "embed", CROWDED), HTML, NEVER)
         self.send_zipped(await self.page(slug, "dashboard"), HTML, NEVER)
 
@@ -74,8 +78,23 @@ class Socket(WSHandler):
     async def prepare(self) -> None:
         if _is_full(self, self.site):
             raise Refused(503, CROWDED)
+        self.site.seated.add(self)
         await super().prepare()  # type: ignore[no-untyped-call]
 
     def open(self) -> None:
         self.set_nodelay(True)
         super().open()
+
+    async def send_message(self, message: Message[Any]) -> None:
+        if self in self.site.seated:
+            await super().send_message(message)
+        elif message.msgtype == "ACK":  # The visitor left while the session opened, so it has not been let go yet.
+            self.on_close()
+
+    def on_finish(self) -> None:
+        if self.get_status() != HTTPStatus.SWITCHING_PROTOCOLS:
+            self.site.seated.discard(self)
+
+    def on_close(self) -> None:
+        self.site.seated.discard(self)
+        super().on_close()

@@ -113,6 +113,49 @@ def test_three_hundred_are_seated_and_every_figure_moves(limit):
         assert server.log() == ""
 
 
+def test_arrivals_in_one_instant_do_not_pass_the_cap_on_sessions_and_a_seat_is_given_back():
+    async def lesson(server):
+        async with class_of(40, server) as (browsers, everyone):
+            await everyone(Browser.take_token)
+            await everyone(Browser.open_session)
+            seated = [browser for browser in browsers if browser.session]
+            assert len(seated) == 10
+            seated[0].session.close()
+            late = next(browser for browser in browsers if not browser.session)
+            while not late.session:
+                await asyncio.sleep(0.1)
+                await late.open_session()
+
+    with Server("--max-sessions", "10") as server:
+        asyncio.run(lesson(server))
+
+
+def test_those_who_leave_while_their_session_opens_keep_no_seat():
+    async def leave_at_once(browser):
+        reader, writer = await asyncio.open_connection("127.0.0.1", browser.port)
+        headers = "Host: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+        headers += f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Protocol: bokeh, {browser.token}\r\n"
+        writer.write(f"GET /sigmoid/ws HTTP/1.1\r\n{headers}\r\n".encode())
+        assert b" 101 " in await reader.readline()
+        writer.close()
+
+    async def lesson(server):
+        async with class_of(10, server) as (browsers, everyone):
+            await everyone(Browser.take_token)
+            await everyone(leave_at_once)
+            await asyncio.sleep(1)
+            async with asyncio.timeout(15):
+                for browser in browsers:
+                    browser.token = None
+                    while not browser.session:
+                        await browser.take_token()
+                        await (browser.open_session() if browser.token else asyncio.sleep(0.2))
+
+    with Server("--max-sessions", "10") as server:
+        asyncio.run(lesson(server))
+        assert "Traceback" not in server.log()
+
+
 def test_a_server_that_runs_out_of_files_warns_once_and_recovers():
     """Its own count of connections is put out of use, as if something else had taken the files."""
     miscounting = "from figurebook.app.server import application; application.most_connections = lambda: 10_000"
