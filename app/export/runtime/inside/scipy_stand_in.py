@@ -36,13 +36,13 @@ def _ufunc(function: Callable[..., Any]) -> Callable[..., Floats]:
 def _each(function: Callable[..., float], *arrays: Floats) -> Floats:
     shaped = np.broadcast_arrays(*arrays) if len(arrays) > 1 else arrays
     values = map(function, *(array.ravel().tolist() for array in shaped))
-    results: Floats = np.fromiter(values, float, shaped[0].size).reshape(shaped[0].shape)
-    return results
+    return np.fromiter(values, float, shaped[0].size).reshape(shaped[0].shape)
 
 
 @_ufunc
 def expit(x: Floats) -> Floats:
-    return 1 / (1 + np.exp(-x))
+    chances: Floats = 1 / (1 + np.exp(-x))
+    return chances
 
 
 @_ufunc
