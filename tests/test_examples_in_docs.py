@@ -16,20 +16,22 @@ from pathlib import Path
 
 import pytest
 import test_contract as contract
+import test_handles as handles
 import test_python_button as python_button
 
 from figurebook import core, figures
 
 ROOT = Path(__file__).parents[1]
 MODULES = [f"figurebook.core.{module.name}" for module in pkgutil.iter_modules(core.__path__)]
+VOCABULARY = [f"figurebook.figures.{name}" for name in ("composites", "digits", "words")]
 PAGES = [
     *sorted((ROOT / "docs" / "figures").glob("*.md")),
-    *(ROOT / "docs" / name for name in ("cli-and-api.md", "your-data.md", "embedding.md")),
+    *(ROOT / "docs" / name for name in ("cli-and-api.md", "your-data.md", "embedding.md", "writing-a-figure.md")),
 ]
 VALUE = re.compile(r"(?<![\w.])(?:-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?:\.\.\.)?|(?:True|False|nan|inf)\b)")
 
 
-@pytest.mark.parametrize("name", [*MODULES, "figurebook.app.predictions"])
+@pytest.mark.parametrize("name", [*MODULES, "figurebook.app.predictions", *VOCABULARY])
 def test_docstrings(name):
     assert doctest.testmod(import_module(name)).failed == 0
 
@@ -96,8 +98,8 @@ def test_a_wrong_comment_is_noticed(example, right):
     assert (list(wrong_comments([example])) == []) == right
 
 
-def test_the_figure_in_the_architecture_page_keeps_the_contract(monkeypatch):
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+def test_the_figure_in_the_manual_keeps_the_contract(monkeypatch):
+    page = (ROOT / "docs" / "writing-a-figure.md").read_text(encoding="utf-8")
     module = types.ModuleType("figurebook.figures.coin_entropy")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setattr(figures, "SLUGS", ("coin-entropy",))
@@ -105,6 +107,7 @@ def test_the_figure_in_the_architecture_page_keeps_the_contract(monkeypatch):
     contract.test_every_state_computes_draws_and_survives_a_link("coin-entropy")
     contract.test_it_teaches("coin-entropy")
     contract.test_controls_are_named_and_handles_move_real_inputs("coin-entropy")
+    handles.test_in_random_states("coin-entropy")
     python_button.test_the_script_prints_the_readouts("coin-entropy")
     contract.test_a_visitors_words_stay_text("coin-entropy")
 
