@@ -62,13 +62,14 @@ def _distances(values: Floats, positions: Mapping[str, Floats]) -> tuple[Floats,
     return values[kept], np.concatenate([[0], np.cumsum(steps)])
 
 
-def _are_close(stops: tuple[float, ...], values: Floats, positions: Mapping[str, Floats]) -> bool:
-    """Whether a knob that snaps to these stops moves smoothly."""
+def _are_close(stops: tuple[float, ...], values: Floats, positions: Mapping[str, Floats], to_ends: bool) -> bool:
+    """Whether a knob that snaps to these stops moves smoothly, and with `to_ends` along all of its path."""
     first, last = bisect_left(stops, values.min()), bisect_right(stops, values.max())
     if last - first < 3:
         return False
     rising, distances = _distances(values, positions)
-    return not len(rising) or bool(np.diff(np.interp(stops[first:last], rising, distances)).max() < _LONGEST_STEP)
+    reached = (-math.inf, *stops[first:last], math.inf) if to_ends else stops[first:last]
+    return not len(rising) or bool(np.diff(np.interp(reached, rising, distances)).max() < _LONGEST_STEP)
 
 
 @lru_cache(maxsize=256)
@@ -82,13 +83,13 @@ def _rounded(values: bytes, bounds: tuple[float, float]) -> tuple[float, ...]:
 
 
 def _own_stops(
-    kind: Number | Integer | Numbers, value: float, values: Floats, positions: Mapping[str, Floats]
+    kind: Number | Integer | Numbers, value: float, values: Floats, positions: Mapping[str, Floats], is_track: bool
 ) -> tuple[float, ...] | None:
     """None where the input's stops serve. A list of stops that an author chose always does."""
     if isinstance(kind, Integer) or isinstance(getattr(kind, "step", None), tuple):
         assert not isinstance(kind, Numbers)
         return None if kind.stops[0] <= value <= kind.stops[-1] else kind.stops_reaching(cast(int, value))
-    if kind.stops[0] <= value <= kind.stops[-1] and _are_close(kind.stops, values, positions):
+    if kind.stops[0] <= value <= kind.stops[-1] and _are_close(kind.stops, values, positions, is_track):
         return None
     rising, distances = _distances(values, positions)
     if not distances[-1]:
@@ -108,7 +109,8 @@ def _moves(
         low, high = min(listed, default=math.nan), max(listed, default=math.nan)
         # From beyond its path, the least touch would throw the value to the path's end.
         if low - (high - low) / 200 <= value <= high + (high - low) / 200:
-            yield Move(move.input, move.index, values, positions, _own_stops(kind, value, values, positions))
+            stops = _own_stops(kind, value, values, positions, isinstance(move, Track))
+            yield Move(move.input, move.index, values, positions, stops)
 
 
 def knob_places(chart: Chart) -> Iterator[tuple[Handle, dict[str, Scale], float, float]]:
