@@ -10,11 +10,20 @@ Points = tuple[Floats, Floats]
 
 def columns(*values: ArrayLike) -> tuple[Floats, ...]:
     """Arrays of one length. A single value is repeated."""
-    return np.broadcast_arrays(*(np.atleast_1d(np.asarray(value, dtype=float)) for value in values))
+    arrays = [np.array(value, dtype=float, ndmin=1) for value in values]
+    shape = np.broadcast(*arrays).shape
+    return tuple(array if array.shape == shape else np.full(shape, array) for array in arrays)
+
+
+def _joined(rows: Floats) -> Floats:
+    """One row after another, with NaN between."""
+    padded = np.full((rows.shape[0], rows.shape[1] + 1), np.nan)
+    padded[:, :-1] = rows
+    return padded.ravel()[:-1]
 
 
 def _pieces(*corners: Floats) -> Floats:
-    return np.column_stack([*corners, np.full(len(corners[0]), np.nan)]).ravel()[:-1]
+    return _joined(np.array(corners).T)
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Points:
@@ -46,4 +55,4 @@ def horizontal(y: ArrayLike) -> Points:
 def curves(x: ArrayLike, ys: ArrayLike) -> Points:
     """Each row of `ys` against `x`, as the pieces of one line."""
     x, ys = columns(x, np.atleast_2d(np.asarray(ys)))
-    return _pieces(*x.T), _pieces(*ys.T)
+    return _joined(x), _joined(ys)
