@@ -82,7 +82,10 @@ def _training(game: Game, learning_rate: float, levels: Floats, gradients: Float
     theta = (
         game.theta + learning_rate * gradients.cumsum(axis=-2) @ game.feeds.T if game.has_logits else levels[..., 1:]
     )
-    return Training(theta, p_r, u, v, p_r * u + (1 - p_r) * v)
+    p_not_r = 1 - p_r
+    if game.coin is None and (nearly_certain := levels[..., 0] > 10).any():  # Subtracting would lose its digits.
+        p_not_r[nearly_certain] = expit(-levels[..., 0][nearly_certain])
+    return Training(theta, p_r, u, v, p_r * u + p_not_r * v)
 
 
 def _logistic(level: float) -> tuple[float, float, float]:
