@@ -1,102 +1,29 @@
 """Covariance as signed area, and why it equals E[XY] when either mean is zero."""
 
-from figurebook.figures.covariance import charts
-from figurebook.figures.covariance.charts import balance, is_moved
-from figurebook.figures.covariance.games import BIASED_COIN, P_B_GIVEN_NOT_R, P_B_GIVEN_R, PAIRINGS
-from figurebook.figures.covariance.result import Inputs, Result, compute, outcomes
-from figurebook.figures.digits import short
+from figurebook.figures.covariance import charts, summary, tables
+from figurebook.figures.covariance.inputs import Inputs
+from figurebook.figures.covariance.pairings import BIASED_COIN, P_B_GIVEN_NOT_R, P_B_GIVEN_R, PAIRINGS
+from figurebook.figures.covariance.result import Result, compute, outcomes
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.scene import Cell, Readout, Scene, Table
-
-
-def _factor(value: float) -> str:
-    return f"({short(value)})" if value < 0 else short(value)
-
-
-def _lesson(inputs: Inputs, result: Result) -> str:
-    moments = result.moments
-    covariance, mean_x, mean_y = short(moments.covariance), short(moments.mean_x), short(moments.mean_y)
-    if result.pairing and not is_moved(inputs, result):
-        return result.pairing.lesson.format(covariance=covariance, mean_y=mean_y)
-    if not moments.covariance_equals_mean_xy:
-        return (
-            f"E[XY] is {short(moments.mean_xy)} but Cov[X, Y] is {covariance}. The gap is E[X]·E[Y] = {mean_x} × "
-            f"{_factor(moments.mean_y)} = {short(moments.product_of_means)}, and it closes when E[Y] is zero."
-        )
-    if moments.mean_y:
-        return f"E[X] is zero, so Cov[X, Y] = E[XY] = {covariance}, even though E[Y] is {mean_y}."
-    whatever = f"even though E[X] is {mean_x}" if moments.mean_x else "and here E[X] is zero too"
-    return f"E[Y] is zero, so the gap is closed: Cov[X, Y] = E[XY] = {covariance}, {whatever}."
-
-
-def _derivation(result: Result) -> Table:
-    moments = result.moments
-    half_centred, mean_x = moments.mean_x_times_centred_y, _factor(moments.mean_x)
-    lines = (
-        (r"\mathbb{E}[(X - \mathbb{E}X)(Y - \mathbb{E}Y)]", balance(moments.covariance_terms), moments.covariance),
-        (
-            r"\mathbb{E}[X(Y - \mathbb{E}Y) - \mathbb{E}X\,(Y - \mathbb{E}Y)]",
-            balance(moments.covariance_terms),
-            moments.mean_of_expanded_product,
-        ),
-        (
-            r"\mathbb{E}[X(Y - \mathbb{E}Y)] - \mathbb{E}X\;\mathbb{E}[Y - \mathbb{E}Y]",
-            f"{short(half_centred)} − {mean_x} × {_factor(moments.mean_centred_y)}",
-            half_centred - moments.mean_x * moments.mean_centred_y,
-        ),
-        (r"\mathbb{E}[X(Y - \mathbb{E}Y)]", balance(moments.x_times_centred_y_terms), half_centred),
-        (
-            r"\mathbb{E}[XY] - \mathbb{E}X\;\mathbb{E}Y",
-            f"{short(moments.mean_xy)} − {mean_x} × {_factor(moments.mean_y)}",
-            moments.mean_xy_less_product_of_means,
-        ),
-    )
-    rows = [
-        (Cell("= " + tex, tex=True), Cell(working, answer=True), Cell(short(value), "truth", strong=True, answer=True))
-        for tex, working, value in lines
-    ]
-    return Table("derivation", "The derivation, line by line", ("Cov[X, Y]", "In numbers", "Value"), rows)
-
-
-def _outcomes(result: Result) -> Table:
-    moments = result.moments
-    columns = (
-        moments.probabilities,
-        result.x,
-        result.y,
-        moments.mean_xy_terms,
-        moments.x_times_centred_y_terms,
-        moments.covariance_terms,
-    )
-    rows: list[list[str | Cell]] = [
-        [name, *map(short, values)] for name, *values in zip(result.names, *columns, strict=True)
-    ]
-    totals = (moments.mean_xy, moments.mean_x_times_centred_y, moments.covariance)
-    rows.append([Cell(text, strong=True, shaded=True) for text in ("Sum", "1", "", "", *map(short, totals))])
-    return Table(
-        "outcomes",
-        "Each outcome’s signed area",
-        ("Outcome", "p", "x", "y", "p·x·y", "p·x(y − EY)", "p(x − EX)(y − EY)"),
-        rows,
-        answer=True,
-    )
+from figurebook.figures.scene import Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    moments = result.moments
-    builders = (charts.product, charts.centred, charts.masses, charts.gap, charts.half_centred)
+    plane = charts.plane_of(result)
     return Scene(
-        " ".join((*result.notes, _lesson(inputs, result))),
+        summary.takeaway(result),
+        summary.readouts(result),
         [
-            Readout("E[XY]", moments.mean_xy, short, "model"),
-            Readout("Cov[X, Y]", moments.covariance, short, "truth"),
-            Readout("E[X]", moments.mean_x, short, answer=False),
-            Readout("E[Y]", moments.mean_y, short, answer=False),
-            Readout("Gap E[X]·E[Y]", moments.product_of_means, short, "accent"),
-            Readout("Correlation", moments.correlation, short),
+            charts.product(inputs, result, plane),
+            charts.centred(result, plane),
+            charts.masses(result),
+            charts.gap(inputs, result, plane),
+            charts.half_centred(result, plane),
+            tables.derivation(result),
+            tables.outcomes(result),
         ],
-        [*(build(inputs, result) for build in builders), _derivation(result), _outcomes(result)],
         unused=() if result.listed_mean_y else ("centring",),
+        in_use={"probabilities": result.moments.probabilities, "x": result.x, "y": result.listed_y},
     )
 
 

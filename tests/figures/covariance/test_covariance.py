@@ -1,20 +1,21 @@
+import json
+import re
+from fractions import Fraction
+
 import numpy as np
 import pytest
+from scenes import name_of, random_states, show
 
+from figurebook.app.render.frames import UNITS, read_frame
 from figurebook.core.trajectories import coin_game, trajectories
 from figurebook.figures.covariance import FIGURE
 from figurebook.figures.marks import Area, Handle, Label
 
-PRESETS = {preset.name: preset.values for preset in FIGURE.presets}
-STATES = {"default": {}, "moved": {"centring": 0.37, "shift_y": -0.5}, **PRESETS}
+SLUG = "covariance"
+STATES = [{}, {"centring": 0.37, "shift_y": -0.5}, *({"preset": preset.name} for preset in FIGURE.presets)]
 THETA = (0, np.log(0.8 / 0.2), np.log(0.3 / 0.7))
-
-
-def view(**values):
-    inputs = FIGURE.inputs(**values)
-    result = FIGURE.compute(inputs)
-    scene = FIGURE.draw(inputs, result)
-    return result, scene, {panel.name: panel for panel in scene.panels}
+PEOPLE = {"x": "160,170,180,190", "y": "55,70,72,90"}
+SMALL = {"x": "0.01,0.02,0.03,0.04", "y": "0.012,0.018,0.035,0.041"}
 
 
 def inked_area(chart):
@@ -27,31 +28,28 @@ def inked_area(chart):
     return total
 
 
-@pytest.mark.parametrize("values", STATES.values(), ids=STATES)
-def test_the_inked_areas_and_the_derivation_give_the_numbers(values):
-    result, _, panels = view(**values)
-    moments = result.moments
-    assert inked_area(panels["product"]) == pytest.approx(moments.mean_xy)
-    (gap,) = (mark for mark in panels["product"].marks if isinstance(mark, Area) and mark.name.startswith("Gap"))
+@pytest.mark.parametrize("values", STATES, ids=str)
+def test_the_inked_areas_give_the_numbers(values):
+    shown = show(SLUG, **values)
+    moments = shown.result.moments
+    assert inked_area(shown.panel("product")) == pytest.approx(moments.mean_xy)
+    gap = shown.mark("product", "Gap")
     assert np.ptp(gap.x) * np.ptp(gap.y) == pytest.approx(abs(moments.mean_xy - moments.covariance))
-    assert inked_area(panels["centred"]) == pytest.approx(moments.covariance)
-    assert inked_area(panels["half-centred"]) == pytest.approx(moments.covariance)
-    for _, working, value in panels["derivation"].rows:
-        first, rest = working.text.split(" − ")
-        factors = [float(factor.strip("()").replace("−", "-")) for factor in rest.split(" × ")]
-        assert float(first.replace("−", "-")) - np.prod(factors) == pytest.approx(moments.covariance, abs=2e-4)
-        assert float(value.text.replace("−", "-")) == pytest.approx(moments.covariance, rel=1e-3)
+    assert inked_area(shown.panel("centred")) == pytest.approx(moments.covariance)
+    assert inked_area(shown.panel("half-centred")) == pytest.approx(moments.covariance)
 
 
 def test_centring_moves_only_the_mean_product():
-    before, after = view()[0].moments, view(**PRESETS["mean-zero"])[0].moments
+    before, after = show(SLUG).result.moments, show(SLUG, "mean-zero").result.moments
     assert before.mean_xy != before.covariance == after.covariance == after.mean_xy
     assert after.mean_y == 0 != after.mean_x
 
 
 def test_both_sliders_land_on_exactly_zero():
-    assert view(probabilities=(0.1, 0.1, 0.1), x=(1, 2, 4), y=(0, 0, 1), centring=1)[0].moments.mean_y == 0
-    assert [stop for stop in FIGURE.inputs.param.shift_y.stops if view(shift_y=stop)[0].moments.mean_y == 0] == [-0.4]
+    assert show(SLUG, probabilities=(0.1, 0.1, 0.1), x=(1, 2, 4), y=(0, 0, 1), centring=1).result.moments.mean_y == 0
+    assert [
+        stop for stop in FIGURE.inputs.param.shift_y.stops if show(SLUG, shift_y=stop).result.moments.mean_y == 0
+    ] == [-0.4]
 
 
 @pytest.mark.parametrize(
@@ -60,11 +58,11 @@ def test_both_sliders_land_on_exactly_zero():
 )
 def test_a_scores_covariance_with_reward_is_the_games_gradient(preset, parameter, bonus):
     game = trajectories(coin_game(THETA, p_r=0.7, behavior_bonus=bonus))
-    result = view(**PRESETS[preset])[0]
-    moments = result.moments
+    shown = show(SLUG, preset)
+    moments = shown.result.moments
     assert moments.probabilities == pytest.approx(game.path_probability)
-    assert result.x == tuple(game.path_reward)
-    assert result.y == pytest.approx(game.path_score[:, parameter])
+    assert shown.result.x == tuple(game.path_reward)
+    assert shown.result.y == pytest.approx(game.path_score[:, parameter])
     assert moments.mean_y == 0 != moments.mean_x
     assert moments.covariance == moments.mean_xy == pytest.approx(game.expected_gradient[parameter], abs=0, rel=1e-12)
     assert (moments.covariance > 0) == (bonus > 0)
@@ -72,7 +70,7 @@ def test_a_scores_covariance_with_reward_is_the_games_gradient(preset, parameter
 
 def test_the_centred_behaviour_has_mean_zero_but_is_not_the_gradient():
     game = trajectories(coin_game(THETA, p_r=0.7))
-    moments = view(**PRESETS["centred-behaviour"])[0].moments
+    moments = show(SLUG, "centred-behaviour").result.moments
     assert moments.mean_y == 0 != moments.mean_x
     assert moments.covariance == moments.mean_xy == pytest.approx(game.covariance_reward_behavior)
     assert moments.covariance > 0.2
@@ -80,59 +78,146 @@ def test_the_centred_behaviour_has_mean_zero_but_is_not_the_gradient():
 
 
 def test_only_a_fair_coin_lets_any_y_pass():
-    assert view(**PRESETS["fair-coin"])[0].moments.mean_y != 0
+    assert show(SLUG, "fair-coin").result.moments.mean_y != 0
     for shift in (0, 0.3):
-        assert view(**PRESETS["fair-coin"], shift_y=shift)[0].moments.covariance_equals_mean_xy
-    assert not view(**PRESETS["shared-score"], shift_y=0.3)[0].moments.covariance_equals_mean_xy
+        assert show(SLUG, "fair-coin", shift_y=shift).result.moments.covariance_equals_mean_xy
+    assert not show(SLUG, "shared-score", shift_y=0.3).result.moments.covariance_equals_mean_xy
 
 
 def test_an_edited_score_is_no_longer_called_one():
-    assert "score" in view(**PRESETS["shared-score"])[1].takeaway
-    assert "score" not in view(**PRESETS["shared-score"], shift_y=0.1)[1].takeaway
-    assert "score" not in view(**{**PRESETS["shared-score"], "y": (0.25, -0.8, 0.7, -0.3)})[1].takeaway
+    assert "score" in show(SLUG, "shared-score").takeaway
+    assert "score" not in show(SLUG, "shared-score", shift_y=0.1).takeaway
+    assert "score" not in show(SLUG, "shared-score", y=(0.25, -0.8, 0.7, -0.3)).takeaway
 
 
 def test_awkward_lists_are_reconciled_in_plain_sight():
-    result, scene, _ = view(probabilities=(0, 0, 0.5), x=(1, 3))
-    assert (result.moments.probabilities, result.moments.mean_x) == ((0.5, 0.5), 2)
-    assert "cut to 2" in scene.takeaway
-    assert "count as equal" in scene.takeaway
+    shown = show(SLUG, probabilities=(0, 0, 0.5), x=(1, 3))
+    assert (shown.result.moments.probabilities, shown.result.moments.mean_x) == ((0.5, 0.5), 2)
+    assert shown.scene.in_use == {"probabilities": (0.5, 0.5), "x": (1, 3), "y": (-0.6, 0.8)}
+    assert "cut to 2" in shown.takeaway
+    assert "count as equal" in shown.takeaway
 
 
 @pytest.mark.parametrize("centring", [0, 0.6, 1])
 def test_a_dragged_point_arrives_under_the_pointer(centring):
-    chart = view(centring=centring, shift_y=0.2)[2]["product"]
-    track = [mark for mark in chart.marks if isinstance(mark, Handle)][2].moves[1]
+    track = show(SLUG, centring=centring, shift_y=0.2).mark("product", "Outcome C", Handle).moves[1]
     y = list(FIGURE.inputs.y)
     y[2] = float(np.interp(0.25, track.y, track.values))
-    assert view(centring=centring, shift_y=0.2, y=tuple(y))[0].y[2] == pytest.approx(0.25)
+    assert show(SLUG, centring=centring, shift_y=0.2, y=tuple(y)).result.y[2] == pytest.approx(0.25)
 
 
 def test_the_axes_hold_still_along_each_slider():
     states = [{"centring": 1}, {"shift_y": -0.5}, {"shift_y": 0.5}, {"y": (-1.25, 0.8, 1.25, 0)}, {}]
     for name in ("product", "centred", "gap"):
-        charts = [view(**values)[2][name] for values in states]
+        charts = [show(SLUG, **values).panel(name) for values in states]
         assert len({(chart.x.high, chart.y.high) for chart in charts}) == 1
 
 
 def test_large_offsets_are_shown_close_up():
-    result, _, panels = view(probabilities=(0.25, 0.5, 0.25), x=(1e9 + 1, 1e9 + 2, 1e9 + 4), y=(1e9 + 3, 1e9 + 1, 1e9))
-    assert result.moments.covariance == -1.0625
-    assert panels["centred"].x.high - panels["centred"].x.low < 10
+    shown = show(SLUG, probabilities=(0.25, 0.5, 0.25), x=(1e9 + 1, 1e9 + 2, 1e9 + 4), y=(1e9 + 3, 1e9 + 1, 1e9))
+    assert shown.result.moments.covariance == -1.0625
+    assert shown.panel("centred").x.high - shown.panel("centred").x.low < 10
 
 
-def name_labels(**values):
-    return {mark.text: mark for mark in view(**values)[2]["product"].marks if isinstance(mark, Label)}
+@pytest.mark.parametrize("values", [PEOPLE, SMALL, {"x": "-300,-200,50,10", "y": "1e-6,-2e-6,0,3e-6"}], ids=str)
+def test_the_axes_fit_the_data(values):
+    shown = show(SLUG, **values)
+    product, centred = shown.panel("product"), shown.panel("centred")
+    for name, points in (("x", shown.result.x), ("y", shown.result.y)):
+        for axis, covered, share in (
+            (getattr(product, name), (0, *points), 0.45),
+            (getattr(centred, name), points, 0.3),
+        ):
+            assert axis.low < min(covered) < max(covered) < axis.high
+            assert np.ptp(covered) > share * (axis.high - axis.low)
+    assert show(SLUG, **values, centring=1).panel("product").y == product.y
 
 
-def test_close_points_are_named_on_different_sides():
-    labels = name_labels(x=(0.5, 0.5, 0.6, -1), y=(0.5, 0.42, 0.5, -1))
-    assert len({labels[name].side for name in "ABC"}) == 3
+@pytest.mark.parametrize("values", [PEOPLE, SMALL, {"x": "1,2,3,15"}, {"y": "-50,50,0,0"}], ids=str)
+def test_knobs_have_close_stops_all_along_their_paths(values):
+    frame = read_frame(FIGURE, values)[1]
+    for knob in (knob for chart in ("product", "masses", "gap") for knob in json.loads(frame[f"{chart}/handles"])):
+        for move in knob["moves"]:
+            stops = move["stops"].split(",") if move["stops"] else FIGURE.inputs.param[move["input"]].stops
+            path = move.get("x") or move["y"]
+            reached = np.interp(np.array(stops, dtype=float), move["values"], path)
+            assert abs(np.diff([path[0], *reached, path[-1]])).max() < 0.06 * UNITS, knob["name"]
 
 
-def test_points_that_look_like_one_share_a_label():
-    assert "A\nB" in name_labels(x=(0.5, 0.51, 1, -1), y=(0.5, 0.5, 1, -1))
+@pytest.mark.parametrize(
+    ("typed", "shares"), [("1,2,3,4", "0.1, 0.2, 0.3, 0.4"), ("1/4 1/4 1/4 1/4", "0.25, 0.25, 0.25, 0.25")]
+)
+def test_the_bars_and_the_field_show_the_probabilities_in_use(typed, shares):
+    state, frame = read_frame(FIGURE, {"typed.probabilities": typed})
+    assert json.loads(frame["controls"])["probabilities"]["shown"] == shares
+    bars = show(SLUG, **state.texts()).mark("masses", "Probability", Area)
+    assert ", ".join(map(str, bars.x[1::5])) == shares
 
 
-def test_a_long_name_stays_off_the_ticks():
-    assert name_labels(**PRESETS["fair-coin"])["~r, ~b"].side != "left"
+def test_a_dragged_mass_takes_its_share_from_the_others():
+    (track,) = show(SLUG).mark("masses", "Probability of A", Handle).moves
+    after = show(SLUG, probabilities=(np.interp(0.66, track.x, track.values), 0.15, 0.5, 0.2))
+    assert after.scene.in_use["probabilities"] == pytest.approx((0.66, 0.06, 0.2, 0.08))
+
+
+def value_of(text):
+    """Of a displayed sum or product, exactly."""
+    plain = text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹×", "--0123456789*", ","))
+    return eval(re.sub(r"\d[\d.]*(e-?\d+)?", r"Fraction('\g<0>')", plain), {"Fraction": Fraction})
+
+
+def test_displayed_sums_add_up():
+    tie = show(SLUG, probabilities="0.5,0.5", x="0,0.0569", y="0,0.01")
+    exact = 0
+    for shown in (tie, show(SLUG, **PEOPLE), show(SLUG, **SMALL), *random_states(SLUG, 60)):
+        charts = ("product", "centred", "half-centred")
+        labels = [mark.text for chart in charts for mark in shown.marks(chart, kind=Label)]
+        sums = [label.split(" = ") for label in labels if " = " in label]
+        sums += [row[1:] for row in shown.cells("derivation")]
+        sums += [(" + ".join(terms), total) for *terms, total in zip(*shown.cells("outcomes"), strict=True) if total][
+            1:
+        ]
+        sums += re.findall(r"E\[Y\] = ([^=≈]+) = (\S+), and", shown.takeaway)
+        if "≈" not in shown.cells("derivation")[-1][-1]:
+            sums.append((f"{shown.readouts['Cov[X, Y]']} + {shown.readouts['Gap E[X]·E[Y]']}", shown.readouts["E[XY]"]))
+        for left, total in sums:
+            if "≈" not in total:
+                exact += 1
+                assert value_of(left) == value_of(total), shown
+    assert exact > 600
+
+
+def test_the_sentence_follows_from_the_lists():
+    edges = [{"centring": 1}, {"x": "0,0,0,0"}, {"x": "0,0,0,0", "centring": 1}, {"centring": 1, "shift_y": 1e-9}]
+    seen = set()
+    for shown in (*(show(SLUG, **values) for values in edges + STATES), *random_states(SLUG, 100)):
+        p, x, y = shown.result.moments.probabilities, np.array(shown.result.x), np.array(shown.result.y)
+        x_is_zero, y_is_zero = (abs(np.dot(p, values)) <= 1e-13 * abs(values).max() for values in (x, y))
+        truths = {
+            "but Cov": not (x_is_zero or y_is_zero),
+            "not equal": not (x_is_zero or y_is_zero),
+            "E[X] is zero": x_is_zero,
+            "E[Y] is zero, so": y_is_zero,
+            "even though E[X]": not x_is_zero,
+            "even though E[Y]": not y_is_zero,
+            "has mean 0,": y_is_zero,
+            "E[R] is 0": x_is_zero,
+            "areas cancel": abs(np.dot(p, x * y)) < 1e-15,
+            "no longer cancel": np.dot(p, x * y) > 0.01,
+        }
+        made = {claim for claim in truths if claim in shown.takeaway}
+        assert made, shown
+        assert all(truths[claim] for claim in made), (shown, shown.takeaway)
+        assert len(shown.takeaway) <= 200, shown.takeaway
+        seen |= made
+    assert seen == set(truths)
+
+
+def test_no_area_is_measured_while_the_answer_is_hidden():
+    shown = show(SLUG)
+    marks = [mark for chart in ("product", "centred", "half-centred", "gap") for mark in shown.marks(chart)]
+    left = {name_of(mark) for mark in marks if not mark.answer and not isinstance(mark, Handle)}
+    assert left == {"", "Outcomes", "The means", "E[X]", "E[Y]", *"ABCD"}
+    assert any(mark.hatched for mark in shown.marks("centred", kind=Area) if not mark.answer)
+    assert all(cell.answer for row in shown.panel("derivation").rows for cell in row[1:])
+    assert shown.panel("outcomes").answer

@@ -1,0 +1,49 @@
+"""A joint distribution as three lists, and two ways to move E[Y]."""
+
+import param
+
+from figurebook.figures.inputs import Number, Numbers
+
+LETTERS = "ABCDEFGH"
+LARGEST = 1e10
+
+
+def _coordinates(default: tuple[float, ...], name: str) -> Numbers:
+    return Numbers(
+        default,
+        bounds=(-LARGEST, LARGEST),
+        lengths=(1, len(LETTERS)),
+        slider=(-10, 10),
+        step=0.05,
+        label=f"Values of {name}",
+        doc=f"The value of {name} in each outcome. Type them, or drag the points.",
+    )
+
+
+class Inputs(param.Parameterized):
+    centring = Number(
+        0,
+        bounds=(0, 1),
+        step=0.01,
+        label="Centring of Y",
+        doc="The share of the listed values' mean that is taken off Y. At 1 that mean is exactly zero.",
+    )
+    shift_y = Number(
+        0,
+        bounds=(-LARGEST, LARGEST),
+        slider=(-0.5, 0.5),
+        step=0.005,
+        label="Shift Y",
+        doc="Added to every value of Y, after the centring.",
+    )
+    probabilities = Numbers(
+        (0.15, 0.15, 0.5, 0.2),
+        bounds=(0, LARGEST),
+        lengths=(1, len(LETTERS)),
+        slider=(0, 1),
+        step=0.01,
+        label="Probabilities",
+        doc="Masses such as 1,2,3,4 or 1/4, scaled to sum to 1. To add an outcome, add an entry to all three lists.",
+    )
+    x = _coordinates((-1, -0.6, 1.2, 0.7), "X")
+    y = _coordinates((-0.6, 0.8, 1, -0.65), "Y")
