@@ -1,169 +1,38 @@
 """The coin game: a behaviour that goes with reward, and gets no gradient."""
 
-import math
-
-from figurebook.core.trajectories import FEEDS, Game, Trajectories, coin_game
 from figurebook.figures import games
-from figurebook.figures.digits import number, probability, short, signed
+from figurebook.figures.coin_game import charts, summary, tables
+from figurebook.figures.coin_game.inputs import POLICY_INPUTS, Inputs
+from figurebook.figures.coin_game.result import compute, game_of
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.games import GameResult, charts, journey, logit_input, tables, vector
-from figurebook.figures.games.charts import logit_track
-from figurebook.figures.inputs import Choice, Number
-from figurebook.figures.marks import Follow, Track
-from figurebook.figures.scene import Cell, Readout, Scene, Table
-
-
-def _probability_input(default: float, label: str, doc: str) -> Number:
-    return Number(default, bounds=(0, 1), step=0.01, label=label, doc=doc, group="Policy")
-
-
-class Inputs(games.GameInputs):
-    parameterisation = Choice(
-        "shared_logit",
-        options={"shared_logit": "Shared logit", "two_logits": "Two logits", "probabilities": "Probabilities"},
-        label="Parameterisation",
-        doc="What training adjusts: a logit for each context and one for both, the two alone, or raw probabilities.",
-        group="Policy",
-    )
-    p_r = Number(0.5, bounds=(0, 1), step=0.01, label="Coin's bias, p(r)", doc="The chance that the coin gives r.")
-    z_b = logit_input(0, "Shared logit z, b", "Raises the chance of b in both contexts.")
-    z_b_given_r = logit_input(1.4, "Logit z, b given r", "Raises the chance of b in context r.")
-    z_b_given_not_r = logit_input(-1.4, "Logit z, b given not r", "Raises the chance of b in context ~r.")
-    p_b_given_r = _probability_input(0.8, "p(b given r)", "The chance of b in context r.")
-    p_b_given_not_r = _probability_input(0.2, "p(b given not r)", "The chance of b in context ~r.")
-
-
-DIRECTIONS = ("d₁", "d₂")
-POLICY_INPUTS = ("z_b", "z_b_given_r", "z_b_given_not_r", "p_b_given_r", "p_b_given_not_r")
-
-
-def _game(inputs: Inputs) -> Game:
-    return coin_game(
-        [getattr(inputs, name) for name in FEEDS[inputs.parameterisation]],
-        inputs.parameterisation,
-        p_r=inputs.p_r,
-        reward_r=inputs.reward_r,
-        reward_not_r=inputs.reward_not_r,
-        behavior_bonus=inputs.behavior_bonus,
-    )
-
-
-def compute(inputs: Inputs) -> GameResult:
-    return games.solve(_game(inputs), inputs)
-
-
-def _takeaway(inputs: Inputs, result: GameResult) -> str:
-    table, bonus = result.table, inputs.behavior_bonus
-    if (table.mean_reward_times_score != table.expected_gradient).any():
-        return (
-            f"The expected gradient is {vector(table.expected_gradient)}, but at a probability of 0 or 1 a path is "
-            f"never sampled, so reward times score averages {vector(table.mean_reward_times_score)}."
-        )
-    if bonus:
-        return (
-            f"Now b itself {'earns' if bonus > 0 else 'costs'} {short(abs(bonus))}, so the paths no longer cancel. "
-            f"Under exact ascent p(b) {journey(table.p_b, result.after_steps.p_b)}."
-        )
-    correlation = table.correlation_reward_behavior
-    if math.isnan(correlation):
-        opening = "The correlation of reward and behaviour is undefined, and"
-    elif correlation == 0:
-        opening = "Reward and behaviour are uncorrelated, and"
-    else:
-        opening = f"Reward and behaviour have a correlation of {_correlation(correlation)}, yet"
-    gradient = number(math.hypot(*table.expected_gradient))
-    lesson = f"{opening} the expected gradient is exactly {gradient}: in each context, b earns the same as ~b."
-    drift = result.sampled_drift.p_b_given_r
-    return f"{lesson} Sampled p(b|r) still drifts by {number(drift)}." if drift else lesson
-
-
-def _correlation(value: float) -> str:
-    return "−" + probability(-value) if value < 0 else probability(value)
-
-
-def _symbols(game: Game) -> list[tuple[str, str, str]]:
-    """Each row's probability, its gradient and its score, the last two without their direction."""
-    rows = []
-    for context, p in (("c", "u"), ("(1−c)", "v")):
-        slope = f"{context} {p}(1−{p})" if game.has_logits else context
-        hit, miss = (f"(1−{p})", f"−{p}") if game.has_logits else (f"1/{p}", f"−1/(1−{p})")
-        rows += [(f"{context} {p}", slope, hit), (f"{context}(1−{p})", f"−{slope}", miss)]
-    return rows
-
-
-def _multiple(size: float, direction: str) -> str:
-    return f"{signed(size)} {direction}" if size and not math.isnan(size) else number(size)
-
-
-def _table(game: Game, table: Trajectories) -> Table:
-    """Every vector in a context is a multiple of one direction: d₁ in r, and d₂ in ~r."""
-    rows: list[list[str | Cell]] = []
-    pushes, directions = table.path_contribution, game.feeds[:, 1:].T
-    for row, (chance, gradient, score) in enumerate(_symbols(game)):
-        name, entry = DIRECTIONS[row // 2], directions[row // 2].argmax()
-        cancels = bool(pushes[row].any() and (pushes[row] == -pushes[row ^ 1]).all())
-        rows.append(
-            [
-                *tables.path_cells(table, row, chance),
-                Cell(_multiple(table.path_gradient[row, entry], name), detail=f"{gradient} {name}"),
-                Cell(_multiple(table.path_score[row, entry], name), detail=f"{score} · {name}"),
-                Cell(_multiple(pushes[row, entry], name), games.PATH_ROLES[row], struck=cancels, answer=True),
-            ]
-        )
-    # The last two parameters belong to one context each.
-    in_r, in_not_r = map(_multiple, table.expected_gradient[-2:].tolist(), DIRECTIONS)
-    total = " ".join(part for part in (in_r, in_not_r) if part != "0") or "0"
-    rows.append([Cell("Sum", strong=True), "", "", "", "", Cell(total, strong=True, shaded=True, answer=True)])
-    first, second = map(vector, directions.tolist())
-    return Table(
-        "paths",
-        "The four paths",
-        ["Path", "p(τ)", "R(τ)", "∇p(τ)", "Score ∇p(τ)/p(τ)", "Push R(τ)∇p(τ)"],
-        rows,
-        note=f"c = p(r), u = p(b|r), v = p(b|~r). In {tables.theta(table)}, d₁ = {first}, d₂ = {second}.",
-    )
-
-
-def _moves(inputs: Inputs, game: Game) -> list[Follow | Track]:
-    coin = Follow("p_r", "x")
-    if not game.has_logits:
-        return [coin, Follow("p_b_given_r", "y"), Follow("p_b_given_not_r", "y")]
-    shift = inputs.z_b if "z_b" in game.parameters else 0
-    return [coin, logit_track("z_b_given_r", "y", shift), logit_track("z_b_given_not_r", "y", shift)]
+from figurebook.figures.games.charts import batches, drifts
+from figurebook.figures.games.result import GameResult
+from figurebook.figures.games.tables import estimates_table, vectors_table
+from figurebook.figures.scene import Scene
 
 
 def draw(inputs: Inputs, result: GameResult) -> Scene:
-    game, table = _game(inputs), result.table
-    conditionals = ("p_b_given_r", "p_b_given_not_r")
-    jumpy = not game.has_logits and inputs.learning_rate * max(result.batch_gradient.sd.tolist()) > 0.05
-    note = "Lower the learning rate" if jumpy else charts.runs_note(inputs)
     return Scene(
-        _takeaway(inputs, result),
+        summary.takeaway(result),
+        summary.readouts(result),
         [
-            Readout("Correlation", table.correlation_reward_behavior, _correlation, note="of R and b", answer=False),
-            Readout("Gradient", math.hypot(*table.expected_gradient), note="length of ∇E[R]"),
-            Readout("p(b) at the start", table.p_b, probability, "accent", note="over both contexts", answer=False),
-            Readout("p(b) at the end", result.after_steps.p_b, probability, "accent", note="by exact ascent"),
-            *games.drift_readouts(result),
+            charts.episodes(inputs, result),
+            charts.pushes(result),
+            charts.runs(inputs, result),
+            tables.paths(result),
+            batches(inputs, result),
+            drifts(inputs, result),
+            vectors_table(result.table),
+            estimates_table(inputs, result),
         ],
-        [
-            charts.mosaic(table, _moves(inputs, game)),
-            charts.arrows(game, table, 0.16 if game.has_logits else 1),
-            charts.training_chart("runs", "Training", note, result, conditionals, conditionals),
-            _table(game, table),
-            charts.batches_chart(inputs, result),
-            charts.drift_chart(inputs, result),
-            tables.vectors_table(table),
-            tables.estimates_table(inputs, result),
-        ],
-        unused=[name for name in POLICY_INPUTS if name not in game.parameters],
+        unused=[name for name in POLICY_INPUTS if name not in result.game.parameters],
     )
 
 
 def python(inputs: Inputs) -> str:
     return games.script(
         "coin_game",
-        f"{_game(inputs).theta!r}, {inputs.parameterisation!r}, p_r={inputs.p_r!r}",
+        f"{game_of(inputs).theta!r}, {inputs.parameterisation!r}, p_r={inputs.p_r!r}",
         inputs,
         '"Its length:", hypot(*gradient)',
     )
@@ -223,7 +92,7 @@ FIGURE = Figure(
         ),
     ),
     controls=("behavior_bonus", "p_r", "parameterisation", "learning_rate", "batch_size"),
-    vary=("behavior_bonus", "parameterisation"),
+    vary=("behavior_bonus", "baseline"),
     layout=(("episodes", "arrows", "runs"), ("paths",)),
     below=(("batches", "drift"), ("vectors", "estimates")),
     cover="arrows",
@@ -246,10 +115,10 @@ table strikes both out. The same goes for ${\sim}r$.
 batch's pushes seldom cancel, so each run wanders even when the expected gradient is zero. *Drift* is the
 root-mean-square distance of 20 runs from exact ascent.
 
-With **raw probabilities** the score's size is $1/p$, so a rare path gives a huge step: use a small learning rate. A
-step that would leave $[0, 1]$ stops at the edge. There one path can no longer happen. It has no score, nothing
-cancels its partner, and the sampled gradient is biased. With no baseline, a run sticks to the edge if the remaining
-path's reward is positive, and is thrown back if it is negative.
+With **raw probabilities** the score's size is $1/p$, so a rare path gives a huge step. Choosing them keeps the
+policy and lowers the learning rate. A step that would leave $[0, 1]$ stops at the edge. There one path can no
+longer happen. It has no score, nothing cancels its partner, and the sampled gradient is biased. With no baseline, a run
+sticks to the edge if the remaining path's reward is positive, and is thrown back if it is negative.
 """,
     formulas=(
         (

@@ -1,10 +1,14 @@
 """The tables that the coin game and reward-to-behaviour share."""
 
 import math
+from collections.abc import Sequence
 
 from figurebook.core.trajectories import PATHS, Trajectories
-from figurebook.figures.digits import number, probability, short
-from figurebook.figures.games import BATCHES, PATH_ROLES, STYLES, GameInputs, GameResult, vector
+from figurebook.figures.composites import answer
+from figurebook.figures.digits import added, number
+from figurebook.figures.games.inputs import GameInputs
+from figurebook.figures.games.result import BATCHES, GameResult
+from figurebook.figures.games.summary import PATH_ROLES, STYLES, path_chance, path_reward, vector
 from figurebook.figures.scene import Cell, Table
 
 
@@ -19,7 +23,7 @@ def _with_error(mean: float, error: float) -> str:
 def estimates_table(inputs: GameInputs, result: GameResult) -> Table:
     table, batches, n = result.table, result.batch_gradient, inputs.batch_size
     rows = {
-        "Gradient of E[R]": map(number, table.expected_gradient.tolist()),
+        "∇E[R]": map(number, table.expected_gradient.tolist()),
         "E[g]": map(number, table.mean_score.tolist()),
         "Cov[R, g]": map(number, table.covariance_reward_score.tolist()),
         "Batch mean": map(number, batches.mean.tolist()),
@@ -29,14 +33,14 @@ def estimates_table(inputs: GameInputs, result: GameResult) -> Table:
     }
     names = (Cell(STYLES[name].words, STYLES[name].role) for name in table.parameters)
     mean = f"{n - 1}/{n} of Cov[R, g]" if inputs.baseline == "group_mean" else "E[Rg]"
-    return Table(
+    estimates = Table(
         "estimates",
         "Exact and sampled gradients",
         ["Parameter", *names],
         [[heading, *values] for heading, values in rows.items()],
         note=f"A batch's mean is {mean}. Sampled values are from {BATCHES:,} batches; ± is one standard error.",
-        answer=True,
     )
+    return answer(estimates)[0]
 
 
 def _path_name(row: int) -> Cell:
@@ -58,10 +62,13 @@ def vectors_table(table: Trajectories) -> Table:
     )
 
 
-def path_cells(table: Trajectories, row: int, symbol: str) -> list[Cell]:
+def path_cells(result: GameResult, row: int, symbol: str) -> list[Cell]:
     """The start of a table's row: the path, its probability and its reward."""
-    return [
-        _path_name(row),
-        Cell(probability(table.path_probability[row]), detail=symbol),
-        Cell("+" * bool(table.path_reward[row] > 0) + short(table.path_reward[row])),
-    ]
+    return [_path_name(row), Cell(path_chance(result, row), detail=symbol), Cell(path_reward(result.table, row))]
+
+
+def summed(pushes: Sequence[float], total: float) -> tuple[list[str], str]:
+    """Some pushes and then their total, with signs and in digits that add up. Where none do, also a ≈."""
+    shown = added(*pushes, total=total, digits=3)
+    texts = zip((*pushes, total), (*shown.terms, shown.total), strict=True)
+    return ["+" * (value > 0) + text for value, text in texts], "≈ " * (shown.sign != "=")

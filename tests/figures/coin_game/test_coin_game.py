@@ -1,58 +1,59 @@
+import itertools
 import re
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scenes import Shown, random_states, show
 
-from figurebook.figures.coin_game import FIGURE
+from figurebook.app.state.inputs import read_page_state
+from figurebook.figures.marks import Area, Handle, Line
 
-PRESETS = {preset.name: preset.values for preset in FIGURE.presets}
-
-
-def view(**values):
-    inputs = FIGURE.inputs(**values)
-    result = FIGURE.compute(inputs)
-    scene = FIGURE.draw(inputs, result)
-    return result, scene.takeaway, {panel.name: panel for panel in scene.panels}
+SLUG = "coin-game"
+FORMS = ("shared_logit", "two_logits", "probabilities")
 
 
 @pytest.mark.parametrize(("preset", "correlation"), [("near-perfect", 0.905), ("biased-coin", 0.52)])
 def test_correlation_brings_no_gradient_but_runs_still_drift(preset, correlation):
-    result, takeaway, panels = view(**PRESETS[preset])
-    assert result.table.correlation_reward_behavior == pytest.approx(correlation, abs=0.005)
-    assert "exactly 0:" in takeaway
-    assert all(row[-1].struck for row in panels["paths"].rows[:4])
-    assert 0 < result.sampled_drift.p_b_given_r == pytest.approx(float(takeaway.split()[-1][:-1]), rel=0.005)
+    shown = show(SLUG, preset)
+    assert shown.result.table.correlation_reward_behavior == pytest.approx(correlation, abs=0.005)
+    assert "exactly 0:" in shown.takeaway
+    assert all(row[-1].struck for row in shown.panel("paths").rows[:4])
+    assert (
+        0 < shown.result.sampled_drift.p_b_given_r == pytest.approx(float(shown.takeaway.split()[-1][:-1]), rel=0.005)
+    )
 
 
 @pytest.mark.parametrize(("preset", "sign", "verb"), [("real-bonus", 1, "rises"), ("penalised", -1, "falls")])
 def test_the_bonus_sets_the_direction_whatever_the_correlation(preset, sign, verb):
-    result, takeaway, panels = view(**PRESETS[preset])
-    assert result.table.correlation_reward_behavior > 0.2
-    assert sign * (result.after_steps.p_b - result.table.p_b) > 0.3
-    assert verb in takeaway
-    assert not any(row[-1].struck for row in panels["paths"].rows[:4])
+    shown = show(SLUG, preset)
+    assert shown.result.table.correlation_reward_behavior > 0.2
+    assert sign * (shown.result.after_steps.p_b - shown.result.table.p_b) > 0.3
+    assert verb in shown.takeaway
+    assert not any(row[-1].struck for row in shown.panel("paths").rows[:4])
 
 
 def test_an_offset_adds_noise_that_the_baseline_removes():
-    plain, noisy, centred = view()[0], view(**PRESETS["noisy"])[0], view(**PRESETS["baseline"])[0]
+    plain, noisy, centred = show(SLUG).result, show(SLUG, "noisy").result, show(SLUG, "baseline").result
     assert not noisy.table.expected_gradient.any()
     assert (noisy.sampled_drift.theta > 2 * plain.sampled_drift.theta).all()
-    assert_allclose(centred.runs.theta, view(baseline="group_mean")[0].runs.theta, atol=1e-12)
+    assert_allclose(centred.runs.theta, show(SLUG, baseline="group_mean").result.runs.theta, atol=1e-12)
     assert (centred.batch_gradient.sd < plain.batch_gradient.sd).all()
 
 
 def test_sampling_is_biased_on_the_boundary():
-    result, takeaway, panels = view(**PRESETS["boundary"])
-    assert "is (0, 0)" in takeaway
-    assert "averages (0.5, 0.5)" in takeaway
-    assert result.batch_gradient.sampled_mean[0] == pytest.approx(0.5, abs=4 * result.batch_gradient.standard_error[0])
-    assert panels["paths"].rows[1][4].text == "undefined"
-    assert result.sampled_drift.p_b_given_r == 0 < result.sampled_drift.p_b_given_not_r
+    shown = show(SLUG, "boundary")
+    assert "is (0, 0)" in shown.takeaway
+    assert "averages (0.5, 0.5)" in shown.takeaway
+    assert shown.result.batch_gradient.sampled_mean[0] == pytest.approx(
+        0.5, abs=4 * shown.result.batch_gradient.standard_error[0]
+    )
+    assert shown.panel("paths").rows[1][4].text == "undefined"
+    assert shown.result.sampled_drift.p_b_given_r == 0 < shown.result.sampled_drift.p_b_given_not_r
 
 
 def test_the_arrows_axis_holds_still_along_the_bonus_slider():
-    assert len({view(behavior_bonus=bonus, steps=0)[2]["arrows"].x.high for bonus in (-0.5, 0.0, 0.5)}) == 1
+    assert len({show(SLUG, behavior_bonus=bonus, steps=0).panel("arrows").x.high for bonus in (-0.5, 0.0, 0.5)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -60,67 +61,117 @@ def test_the_arrows_axis_holds_still_along_the_bonus_slider():
     [({"p_r": 1.0}, "is undefined"), ({"z_b_given_r": -1.4}, "uncorrelated"), ({"reward_r": -2.0}, "of −0.604")],
 )
 def test_the_takeaway_follows_the_correlation(values, words):
-    assert words in view(**values)[1]
+    assert words in show(SLUG, **values).takeaway
 
 
 @pytest.mark.parametrize("parameterisation", ["shared_logit", "two_logits", "probabilities"])
 def test_the_tables_symbols_evaluate_to_its_numbers(parameterisation):
-    result, _, panels = view(
-        parameterisation=parameterisation, p_r=0.7, z_b=0.3, p_b_given_not_r=0.35, behavior_bonus=-0.2
-    )
-    table = result.table
+    shown = show(SLUG, parameterisation=parameterisation, p_r=0.7, z_b=0.3, p_b_given_not_r=0.35, behavior_bonus=-0.2)
+    table = shown.result.table
     letters = {"c": table.p_r, "u": table.p_b_given_r, "v": table.p_b_given_not_r}
 
-    paths = panels["paths"]
+    paths = shown.panel("paths")
     letters |= zip("de", (np.array(eval(text)) for text in re.findall(r"d. = (\(.*?\))", paths.note)), strict=True)
 
     def value(text):
-        plain = text.replace("−", "-").replace("d₁", "d").replace("d₂", "e")
+        plain = text.removeprefix("≈ ").replace("−", "-").replace("d₁", "d").replace("d₂", "e")
         return eval(re.sub(r"(?<=[cuv\d)])[ ·]*(?=[cuvde(])", "*", plain), letters)
 
     for column, numbers in ((1, table.path_probability), (3, table.path_gradient), (4, table.path_score)):
         assert_allclose([value(row[column].detail) for row in paths.rows[:4]], numbers)
         assert_allclose([value(row[column].text) for row in paths.rows[:4]], numbers, rtol=0.005)
-    assert_allclose([value(row[5].text) for row in paths.rows[:4]], table.path_contribution, rtol=0.005)
-    assert_allclose(value(paths.rows[4][5].text), table.expected_gradient, rtol=0.005)
-    written = [[value(text) for text in row[1:]] for row in panels["vectors"].rows]
+    assert_allclose([value(row[5].text) for row in paths.rows[:4]], table.path_contribution, atol=6e-4)
+    assert_allclose(value(paths.rows[4][5].text), table.expected_gradient, atol=6e-4)
+    written = [[value(text) for text in row[1:]] for row in shown.panel("vectors").rows]
     assert_allclose(written, np.stack([table.path_gradient, table.path_score], axis=1), rtol=0.005)
 
 
-def test_curves_that_end_together_have_their_names_on_either_side():
-    marks = view(z_b_given_r=0.0, z_b_given_not_r=0.0)[2]["runs"].marks
-    low, high = sorted(mark.y for mark in marks if hasattr(mark, "text"))
-    assert 0.5 - low == pytest.approx(high - 0.5)
-    assert high - low > 0.08
-
-
 def test_arrows_run_head_to_tail_and_end_at_the_gradient():
-    result, _, panels = view(behavior_bonus=0.4, p_r=0.7)
-    marks = panels["arrows"].marks
-    shafts = [mark for mark in marks if type(mark).__name__ == "Line" and mark.name.startswith("Paths")]
+    shown = show(SLUG, behavior_bonus=0.4, p_r=0.7)
+    shafts = shown.marks("arrows", "Paths", Line)
     arrows = [arrow for mark in shafts for arrow in zip(mark.y[::3], mark.x[::3], mark.x[1::3], strict=True)]
-    _, tails, heads = np.array(sorted(arrows, reverse=True)).T
-    pushes = result.table.path_contribution
+    _, tails, heads = np.array(sorted(arrows)).T
+    pushes = shown.result.table.path_contribution
     assert_allclose(heads - tails, [*pushes[:, 0], *pushes[:2, 1], *pushes[2:, 2]])
     assert_allclose(tails, [0, *heads[:3], 0, heads[4], 0, heads[6]])
-    assert_allclose(heads[[3, 5, 7]], result.table.expected_gradient)
+    assert_allclose(heads[[3, 5, 7]], shown.result.table.expected_gradient)
 
 
 def test_tiles_have_the_paths_probabilities_as_areas():
-    result, _, panels = view(p_r=0.3, z_b=0.5)
-    tiles = [mark for mark in panels["episodes"].marks if type(mark).__name__ == "Area"]
-    assert_allclose([np.ptp(tile.x) * np.ptp(tile.y) for tile in tiles], result.table.path_probability)
+    shown = show(SLUG, p_r=0.3, z_b=0.5)
+    tiles = shown.marks("episodes", kind=Area)
+    assert_allclose([np.ptp(tile.x) * np.ptp(tile.y) for tile in tiles], shown.result.table.path_probability)
 
 
-def test_dragging_a_knob_allows_for_the_shared_logit():
-    knob = next(mark for mark in view(z_b=1.0)[2]["episodes"].marks[::-1] if getattr(mark, "name", "") == "p(b|r)")
+@pytest.mark.parametrize(("shared", "own"), [(1, 1.4), (-4, 1.4), (0, 20)])
+def test_a_knob_reaches_across_the_chart_from_any_logit(shared, own):
+    knob = show(SLUG, z_b=shared, z_b_given_r=own).mark("episodes", "p(b|r)", Handle)
     (track,) = knob.moves
-    assert np.interp(knob.y, track.y, track.values) == pytest.approx(1.4)
+    assert np.interp(knob.y, track.y, track.values) == pytest.approx(own)
+    assert track.y[0] < 0.01 < 0.99 < track.y[-1]
 
 
-def test_the_script_prints_the_figures_numbers(capsys):
-    inputs = FIGURE.inputs(parameterisation="two_logits", behavior_bonus=0.3, baseline="group_mean", seed=5)
-    exec(FIGURE.python(inputs), {})
-    result, lines = FIGURE.compute(inputs), capsys.readouterr().out.splitlines()
-    printed = [float(line.split()[-1]) for line in lines[2:]]
-    assert_allclose(printed, [result.after_steps.p_b, result.sampled_drift.p_b_given_r])
+def chosen(shown, form):
+    """After choosing a parameterisation on the page."""
+    return Shown(read_page_state(shown.state.figure, shown.state.texts() | {"typed.parameterisation": form}))
+
+
+def test_choosing_a_parameterisation_keeps_the_policy():
+    for before in (show(SLUG, "near-perfect"), show(SLUG, "boundary"), *random_states(SLUG, 20)):
+        for form in FORMS:
+            after = chosen(before, form)
+            assert after.inputs.parameterisation == form
+            assert_allclose(after.result.table.path_probability, before.result.table.path_probability, atol=1e-13)
+    assert chosen(show(SLUG, "near-perfect"), "probabilities").readouts["Correlation"] == "0.905"
+
+
+def test_there_and_back_gives_the_same_link():
+    for start, other in itertools.permutations(FORMS, 2):
+        before = chosen(show(SLUG), start)
+        after = chosen(chosen(before, other), start)
+        assert after.result.table.theta == before.result.table.theta
+        assert after.inputs.learning_rate == before.inputs.learning_rate
+
+
+def test_a_link_keeps_each_forms_own_inputs():
+    shown = show(SLUG, "near-perfect", parameterisation="probabilities")
+    assert (shown.readouts["Correlation"], shown.inputs.learning_rate) == ("0.600", 0.2)
+    assert "rate of 0.01" in shown.panel("runs").note
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_trains_legibly_at_its_starting_rate(form):
+    runs = chosen(show(SLUG), form).result.runs
+    assert 0.02 < runs.p_b_given_r[:, -1].std() < 0.1
+    assert abs(np.diff(runs.p_b_given_r)).max() < 0.06
+    assert chosen(show(SLUG, "real-bonus"), form).result.after_steps.p_b > 0.6
+
+
+def test_the_sentence_follows_from_the_game():
+    edges = [{"p_r": 1}, {"z_b_given_r": -1.4}, {"preset": "boundary"}, {"z_b_given_r": 50, "z_b_given_not_r": -50}]
+    seen = set()
+    for shown in (*(show(SLUG, **values) for values in edges), *random_states(SLUG, 80)):
+        inputs, table, said = shown.inputs, shown.result.table, shown.takeaway
+        c, u, v, bonus = table.p_r, table.p_b_given_r, table.p_b_given_not_r, inputs.behavior_bonus
+        is_raw = inputs.parameterisation == "probabilities"
+        truths = {
+            "never sampled": is_raw and ((c > 0 and u in (0, 1)) or (c < 1 and v in (0, 1))),
+            "itself earns": bonus > 0,
+            "itself costs": bonus < 0,
+            "no longer cancel": table.expected_gradient.any(),
+            "p(b) rises": bonus > 0,
+            "p(b) falls": bonus < 0,
+            "exactly 0": bonus == 0,
+            "undefined": c in (0, 1) or inputs.reward_r == inputs.reward_not_r or u == v in (0, 1),
+            "uncorrelated": u == v,
+            "correlation of −": (u - v) * (inputs.reward_r - inputs.reward_not_r) < 0,
+            "correlation of 0": (u - v) * (inputs.reward_r - inputs.reward_not_r) > 0,
+            "correlation of >": abs(u - v) > 0.999,
+            "still drifts": abs(shown.result.runs.p_b_given_r[:, -1] - shown.result.after_steps.p_b_given_r).max() > 0,
+        }
+        made = {claim for claim in truths if claim in said}
+        assert made, shown
+        assert all(truths[claim] for claim in made), (shown, said)
+        assert len(said) <= 185, said
+        seen |= made
+    assert seen == set(truths)

@@ -1,0 +1,59 @@
+"""The coin game's inputs, and how a policy passes from one parameterisation to another."""
+
+import math
+
+from figurebook.core.decimals import as_decimal
+from figurebook.core.sigmoid import log_odds, sigmoid
+from figurebook.figures.games.inputs import LARGEST_LOGIT, LOGIT_RATE, GameInputs, logit_input
+from figurebook.figures.inputs import Choice, Number
+
+RAW_RATE = 0.01
+"""A learning rate at which raw probabilities train legibly."""
+POLICY_INPUTS = ("z_b", "z_b_given_r", "z_b_given_not_r", "p_b_given_r", "p_b_given_not_r")
+
+
+def _tidy(value: float) -> float:
+    """A short decimal again, if it was one before a trip through the sigmoid."""
+    rounded = float(f"{value:.6g}")
+    return rounded if math.isclose(rounded, value, rel_tol=1e-14) else value
+
+
+def _logits(inputs: "Inputs") -> list[float]:
+    """Those of p(b|r) and p(b|~r), whatever the parameterisation."""
+    if inputs.parameterisation == "probabilities":
+        return list(map(_tidy, log_odds([inputs.p_b_given_r, inputs.p_b_given_not_r]).tolist()))
+    shared = as_decimal(inputs.z_b if inputs.parameterisation == "shared_logit" else 0)
+    return [float(shared + as_decimal(own)) for own in (inputs.z_b_given_r, inputs.z_b_given_not_r)]
+
+
+def _same_policy(inputs: "Inputs", form: str) -> dict[str, float]:
+    """The policy in another form. Between logits and raw probabilities, the learning rate starts afresh."""
+    if form == inputs.parameterisation:
+        return {}
+    if form == "probabilities":
+        in_r, in_not_r = map(_tidy, sigmoid(_logits(inputs)).tolist())
+        return {"p_b_given_r": in_r, "p_b_given_not_r": in_not_r, "learning_rate": RAW_RATE}
+    in_r, in_not_r = (min(max(logit, -LARGEST_LOGIT), LARGEST_LOGIT) for logit in _logits(inputs))
+    rate = LOGIT_RATE if inputs.parameterisation == "probabilities" else inputs.learning_rate
+    return {"z_b": 0, "z_b_given_r": in_r, "z_b_given_not_r": in_not_r, "learning_rate": rate}
+
+
+def _probability_input(default: float, label: str, doc: str) -> Number:
+    return Number(default, bounds=(0, 1), step=0.01, label=label, doc=doc, group="Policy")
+
+
+class Inputs(GameInputs):
+    parameterisation = Choice(
+        "shared_logit",
+        options={"shared_logit": "Shared logit", "two_logits": "Two logits", "probabilities": "Probabilities"},
+        carry=_same_policy,
+        label="Parameterisation",
+        doc="What training adjusts: a logit for each context and one for both, the two alone, or raw probabilities.",
+        group="Policy",
+    )
+    p_r = Number(0.5, bounds=(0, 1), step=0.01, label="Coin's bias, p(r)", doc="The chance that the coin gives r.")
+    z_b = logit_input(0, "Shared logit z, b", "Raises the chance of b in both contexts.")
+    z_b_given_r = logit_input(1.4, "Logit z, b given r", "Raises the chance of b in context r.")
+    z_b_given_not_r = logit_input(-1.4, "Logit z, b given not r", "Raises the chance of b in context ~r.")
+    p_b_given_r = _probability_input(0.8, "p(b given r)", "The chance of b in context r.")
+    p_b_given_not_r = _probability_input(0.2, "p(b given not r)", "The chance of b in context ~r.")

@@ -1,0 +1,71 @@
+"""A game solved exactly, trained exactly and trained by sampling."""
+
+import math
+from dataclasses import dataclass, field
+
+from figurebook.core.arrays import Floats
+from figurebook.core.reinforce import Training, batch_moments, drift, exact_ascent, reinforce, sampled_gradients
+from figurebook.core.trajectories import Game, Trajectories, trajectories
+from figurebook.figures.figure import DRAWING_ONLY, INLINE
+from figurebook.figures.games.inputs import GameInputs
+
+RUNS = 20
+BATCHES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    theta: Floats
+    p_r: float
+    p_b_given_r: float
+    p_b_given_not_r: float
+    p_b: float
+
+
+@dataclass(frozen=True, eq=False)
+class Batches:
+    """One batch's gradient at the starting policy: its exact moments, and those of `BATCHES` samples."""
+
+    mean: Floats
+    sd: Floats
+    standard_error: Floats
+    sampled_mean: Floats
+    sampled_sd: Floats
+    samples: Floats = field(metadata=DRAWING_ONLY)
+
+
+@dataclass(frozen=True, eq=False)
+class GameResult:
+    table: Trajectories = field(metadata=INLINE)
+    after_steps: Policy
+    sampled_drift: Policy
+    batch_gradient: Batches
+    ascent: Training = field(metadata=DRAWING_ONLY)
+    runs: Training = field(metadata=DRAWING_ONLY)
+    game: Game = field(metadata=DRAWING_ONLY)
+
+    def ends(self, name: str) -> tuple[float, float]:
+        """A probability before and after exact ascent. What only rounding has moved ends where it began."""
+        start, path = getattr(self.table, name), getattr(self.ascent, name)
+        return start, start if math.isclose(path[0], path[-1], rel_tol=1e-15) else float(path[-1])
+
+
+def solve(game: Game, inputs: GameInputs) -> GameResult:
+    size, baseline, seed = inputs.batch_size, inputs.baseline, inputs.seed
+    table = trajectories(game)
+    ascent = exact_ascent(game, inputs.learning_rate, inputs.steps)
+    runs = reinforce(game, inputs.learning_rate, inputs.steps, batch_size=size, baseline=baseline, runs=RUNS, seed=seed)
+    last = {name: values[-1] for name, values in vars(ascent).items()}
+    samples = sampled_gradients(game, BATCHES, batch_size=size, baseline=baseline, seed=seed)
+    exact = batch_moments(table, size, baseline)
+    # Measured from the first sample, so that equal samples have a spread of exactly 0.
+    sampled_sd = (samples - samples[0]).std(axis=0, ddof=1)
+    return GameResult(
+        table,
+        Policy(**last),
+        Policy(**{name: drift(values[:, -1], last[name]) for name, values in vars(runs).items()}),  # type: ignore[arg-type]
+        Batches(exact.mean, exact.sd, exact.sd / math.sqrt(BATCHES), samples.mean(axis=0), sampled_sd, samples),
+        ascent,
+        runs,
+        game,
+    )
