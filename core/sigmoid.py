@@ -109,3 +109,15 @@ def nudge(x: float, by: float) -> Nudge:
     # For a > b, σ(a) − σ(b) = σ(a) σ(−b) (1 − e^(b−a)).
     size = float(sigmoid(max(x, x + by)) * sigmoid(-min(x, x + by))) * -math.expm1(-abs(by))
     return Nudge(float(sigmoid_slope(x)) * by + 0.0, math.copysign(size, by) + 0.0)
+
+
+def log_nudge(x: float, by: float) -> Nudge:
+    """The natural logs of the sizes of `nudge`'s two changes, which stay finite where those underflow.
+
+    >>> round(log_nudge(-800, by=1).tangent_change)
+    -800
+    """
+    if by == 0:
+        return Nudge(-math.inf, -math.inf)
+    logs = log_sigmoid([x, -x, max(x, x + by), -min(x, x + by)]).tolist()
+    return Nudge(sum(logs[:2]) + math.log(abs(by)), sum(logs[2:]) + math.log(-math.expm1(-abs(by))))

@@ -39,7 +39,9 @@ def readout_note(readout: Readout) -> str:
 def change_text(readout: Readout, pinned: Readout) -> str:
     """How a readout differs from its pinned value."""
     if readout.value == pinned.value or (math.isnan(readout.value) and math.isnan(pinned.value)):
-        return "as pinned"
+        # Numbers beyond a double differ only in how they are written.
+        was = pinned.write(pinned.value)
+        return "as pinned" if was == readout.write(readout.value) else f"was {was}"
     change = float(readout.value) - float(pinned.value)
     if not math.isfinite(change):
         return f"was {pinned.write(pinned.value)}"

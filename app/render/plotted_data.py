@@ -16,7 +16,7 @@ import numpy as np
 
 from figurebook.app.state.view import View, panel_names
 from figurebook.figures.marks import Area, Dots, Handle, Heat, Label, Line
-from figurebook.figures.scene import Axis, Cell, Chart, Scene, Table
+from figurebook.figures.scene import Axis, Cell, Chart, Readout, Scene, Table
 
 COLUMNS = ("panel", "series", "x", "y", "value")
 Row = tuple[str, str, str | float, str | float, str | float]
@@ -82,8 +82,14 @@ def _table_rows(table: Table) -> Iterator[Row]:
             yield table.name, _words(heading), _words(column), "", _words(cell)
 
 
+def _readout_value(readout: Readout) -> float | str:
+    """A number beyond a double is given as written, not as the 0 or infinity that it became."""
+    text = readout.write(readout.value)
+    return text if abs(readout.value) in (0, math.inf) and re.search(r"×10|10\^", text) else float(readout.value)
+
+
 def _scene_rows(view: View, scene: Scene) -> Iterator[Row]:
-    yield from (("readouts", readout.label, "", "", float(readout.value)) for readout in scene.readouts)
+    yield from (("readouts", readout.label, "", "", _readout_value(readout)) for readout in scene.readouts)
     for panel in scene.panels:
         if "charts" not in view.options or panel.name in panel_names(view.rows):
             yield from _chart_rows(panel) if isinstance(panel, Chart) else _table_rows(panel)
