@@ -60,6 +60,17 @@ class OperatingPoint:
 
 
 @dataclass(frozen=True)
+class LogShares:
+    """The natural logs of an operating point's precision and outcomes, which survive where those underflow."""
+
+    precision: float
+    true_positive: float
+    false_negative: float
+    false_positive: float
+    true_negative: float
+
+
+@dataclass(frozen=True)
 class BestThreshold:
     threshold: float
     """`inf` means flag nothing and `-inf` flag everything. Undefined when all thresholds cost the same."""
@@ -97,6 +108,15 @@ def operating_point(model: Binormal, threshold: float) -> OperatingPoint:
         false_positive=(1 - model.prevalence) * float(at.fpr),
         true_negative=(1 - model.prevalence) * float(ndtr(threshold)),
     )
+
+
+def log_shares(model: Binormal, threshold: float) -> LogShares:
+    above = (model.separation - threshold) / model.spread
+    with np.errstate(divide="ignore"):
+        positive, negative = np.log(model.prevalence), np.log1p(-model.prevalence)
+    hits, misses = positive + log_ndtr(above), positive + log_ndtr(-above)
+    alarms, rejections = negative + log_ndtr(-threshold), negative + log_ndtr(threshold)
+    return LogShares(*map(float, (-np.logaddexp(0, alarms - hits), hits, misses, alarms, rejections)))
 
 
 def auc(model: Binormal) -> float:

@@ -76,7 +76,7 @@ def _out_of(whole: int, share: float, digits: int, log: float, certain: bool) ->
     if not share <= 1:
         return number(whole * share, digits)
     value = whole * min(share, _ALMOST_ONE)
-    shown = next((shown for shown in range(digits, 7) if float(f"{value:.{shown}g}") < whole), None)
+    shown = next((shown for shown in range(digits, max(digits, 6) + 1) if float(f"{value:.{shown}g}") < whole), None)
     return number(value, shown) if shown else f">{whole * 0.999999:g}"
 
 

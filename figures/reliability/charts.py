@@ -1,190 +1,168 @@
-"""The charts and tables of the reliability figure's model forecaster."""
+"""The charts of the reliability figure's model forecaster."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from figurebook.core.calibration import Bins, Cases
+from figurebook.core.arrays import Floats
 from figurebook.core.corp import Scores
-from figurebook.core.forecaster import Forecaster, TrueBins, true_frequency, true_log_loss
+from figurebook.core.forecaster import Forecaster, true_frequency, true_log_loss
 from figurebook.core.sigmoid import log_odds, sigmoid
-from figurebook.core.temperature import Margins, Scaling, TemperatureFit, can_apply
-from figurebook.figures.digits import number, probability, short
-from figurebook.figures.marks import Area, Dash, Dots, Follow, Handle, Label, Line, Mark, Role, Track
-from figurebook.figures.reliability_data import parts
-from figurebook.figures.reliability_data.parts import DIAGONAL, FLOOR, FORECAST, FREQUENCY, Measured, several
-from figurebook.figures.scene import Axis, Cell, Chart, Table
-from figurebook.figures.shapes import horizontal, rectangles, segments, vertical
+from figurebook.core.temperature import Margins, can_apply
+from figurebook.figures.composites import answer, bars, covering, lanes, rule
+from figurebook.figures.digits import count, number
+from figurebook.figures.labels import corner
+from figurebook.figures.marks import Dash, Dots, Follow, Handle, Label, Line, Mark, Marks, Role, Track
+from figurebook.figures.reliability.result import Result
+from figurebook.figures.reliability_data import diagrams
+from figurebook.figures.reliability_data.tables import brier_split
+from figurebook.figures.scene import Axis, Chart
+from figurebook.figures.shapes import segments
+from figurebook.figures.words import counted
 
 _GRID = np.sin(np.linspace(0, np.pi / 2, 51)) ** 2
-_SLOPES = np.linspace(-1, 3, 41)
-_SHIFTS = np.linspace(-3, 3, 41)
 _TEMPERATURES = np.geomspace(0.2, 10, 33)
 _MOST_CASES_DRAWN = 500
 
 
-def true_curves(forecaster: Forecaster, base_rate: float, before: Forecaster | None) -> list[Mark]:
-    """The diagonal, the true curve and, after rescaling, the true curve as it was."""
-    marks: list[Mark] = [DIAGONAL, _true_curve("True curve", forecaster, base_rate, "truth")]
-    if before is not None:
-        marks.append(_true_curve("Before", before, base_rate, "accent"))
-    return marks
+def true_curves(result: Result) -> list[Mark]:
+    """The true curve and, after rescaling, the true curve as it was."""
+
+    def curve(name: str, forecaster: Forecaster, role: Role, dash: Dash) -> Mark:
+        if forecaster.is_constant:
+            only = forecaster.forecast(forecaster.mean), result.scores.base_rate
+            return Dots(name, *only, role, size=20, shape="diamond", hollow=True, keyed=True)
+        # Even steps along both axes keep steep stretches as smooth as flat ones.
+        said = np.union1d(_GRID, forecaster.forecast(log_odds(_GRID[1:-1])))
+        return Line(name, said, true_frequency(forecaster, said), role, dash=dash, keyed=True)
+
+    now = curve("True curve", result.forecaster, "truth", "solid")
+    return [now, curve("Before", result.original, "accent", "dotted")] if result.rescaled else [now]
 
 
-def _true_curve(name: str, forecaster: Forecaster, base_rate: float, role: Role) -> Mark:
-    if forecaster.is_constant:
-        only = forecaster.forecast(forecaster.mean)
-        return Dots(name, only, base_rate, role, size=20, shape="diamond", hollow=True, keyed=True, answer=True)
-    # Even steps along both axes keep steep stretches as smooth as flat ones.
-    said = np.union1d(_GRID, forecaster.forecast(log_odds(_GRID[1:-1])))
-    dash: Dash = "solid" if role == "truth" else "dotted"
-    return Line(name, said, true_frequency(forecaster, said), role, dash=dash, keyed=True, answer=True)
+def _reaching(low: float, high: float, value: float) -> Floats:
+    """Eighths from `low` to `high`, carried on to take in a typed value."""
+    return np.arange(8 * min(low, math.floor(value)), 8 * max(high, math.ceil(value)) + 1) / 8
 
 
-def handles(forecaster: Forecaster, rescaled: bool) -> list[Mark]:
-    """Knobs on the true curve as it was before any rescaling, where the event's chance is ½ and ¾."""
-    turn = Track("slope", _SLOPES, x=sigmoid(_SLOPES * math.log(3) + forecaster.shift))
-    slide = Track("shift", _SHIFTS, x=sigmoid(_SHIFTS))
-    role: Role = "accent" if rescaled else "truth"
+def _handles(forecaster: Forecaster, role: Role) -> Marks:
+    """Knobs on the true curve, where the event's chance is ¾ and ½."""
+    slopes, shifts = _reaching(-1, 3, forecaster.slope), _reaching(-3, 3, forecaster.shift)
+    turn = Track("slope", slopes, x=sigmoid(slopes * math.log(3) + forecaster.shift))
     upper, middle = forecaster.forecast([math.log(3), 0]).tolist()
-    marks: list[Mark] = [
-        Handle("Slope", upper, 0.75, (turn,), role, small=True, answer=True),
-        Handle("Shift", middle, 0.5, (slide,), role, small=True, answer=True),
+    # With no curve to sit on, a knob could pass for data.
+    hint = Label("drag the slope", upper, 0.75, "muted", "above", size="small", offset=(0, 0.4))
+    return [
+        Handle("Slope", upper, 0.75, (turn,), role, small=True),
+        Handle("Shift", middle, 0.5, (Track("shift", shifts, x=sigmoid(shifts)),), role, small=True),
+        hint if forecaster.is_constant else None,
     ]
-    if forecaster.is_constant:
-        # With no curve to sit on, the knob could pass for data.
-        marks.append(Label("drag the slope", upper, 0.77, "muted", "above", size="small", answer=True))
-    return marks
 
 
-def binned_chart(bins: Bins, true: TrueBins, curves: Sequence[Mark]) -> Chart:
-    marks = [
-        *curves,
-        *parts.count_strip(bins, "model"),
-        parts.bin_intervals(bins, "model"),
-        parts.bin_dots("Sampled bins", bins, "model"),
-    ]
-    description = (
-        f"Frequency against mean forecast in {several(len(bins.bin_count), 'bin')}, with 95% intervals and counts. "
-        f"The sample's ECE is {number(bins.ece)} and the true ECE is {number(true.ece)}."
+def binned_chart(result: Result, curves: Marks) -> Chart:
+    bins, knobs = result.sample.bins, _handles(result.original, "accent" if result.rescaled else "truth")
+    errors = f"The sample's ECE is {number(bins.ece)} and the true ECE is {number(result.bins.ece)}."
+    return diagrams.binned_diagram(
+        bins, "model", [curves, diagrams.bin_dots("Sampled bins", bins, "model"), knobs], errors
     )
-    return Chart("binned", parts.BINNED_TITLE, FORECAST, FREQUENCY, marks, description)
 
 
-def isotonic_chart(seen: Measured, cases: Cases, curves: Sequence[Mark]) -> Chart:
-    marks = [*curves, *parts.isotonic_line("Sampled fit", seen.isotonic_blocks, "model")]
+def isotonic_chart(result: Result, curves: Marks) -> Chart:
+    seen, cases = result.sample, result.cases
     drawn = cases.rows < min(_MOST_CASES_DRAWN, len(cases))
     said, happened = cases.forecasts[drawn], cases.outcomes[drawn]
-    # Each case keeps its own height in its row, so it slides sideways during a drag.
-    height = FLOOR + 0.015 + 0.075 * (cases.rows[drawn] * 0.6180339887 % 1)
-    marks += [
-        Dots("Happened", said[happened], height[happened] + 0.11, "positive", size=4, opacity=0.5, answer=True),
-        Dots("Did not happen", said[~happened], height[~happened], "negative", size=4, opacity=0.5, answer=True),
+    # Each case keeps its own height in its lane, so it slides sideways during a drag.
+    height = 0.7 * (cases.rows[drawn] * 0.6180339887 % 1 - 0.5)
+    outcomes = [
+        Dots("Happened", said[happened], height[happened], "positive", size=4, opacity=0.5),
+        Dots("Did not happen", said[~happened], 1 + height[~happened], "negative", size=4, opacity=0.5),
     ]
     description = (
-        f"The isotonic curve of {several(len(cases), 'case')} has {several(len(seen.isotonic_blocks), 'level')}. "
+        f"The isotonic curve of {counted(len(cases), 'case')} has {counted(len(seen.isotonic_blocks), 'level')}. "
         f"Its Brier miscalibration is {number(seen.scores.brier_miscalibration)}. "
-        f"Beneath it are the first {several(len(said), 'case')}, in two rows by outcome."
+        f"Beneath it are the first {counted(len(said), 'case')}, in two rows by outcome."
     )
-    return Chart("isotonic", parts.ISOTONIC_TITLE, FORECAST, parts.OUTCOMES, marks, description)
+    fit = diagrams.isotonic_line("Sampled fit", seen.isotonic_blocks, "model")
+    return diagrams.isotonic_diagram(answer(curves, fit), outcomes, description)
 
 
-def split_chart(seen: Scores, true: Scores) -> Chart:
+def split_chart(result: Result) -> Chart:
     """A waterfall: start at the uncertainty, take away discrimination, add miscalibration, and land on the score."""
-    names = ("Uncertainty", "− Discrimination", "+ Miscalibration", "= Brier score")
-    rows = np.array([3.0, 2, 1, 0])
-    marks: list[Mark] = []
-    layers: tuple[tuple[str, Scores, Role, float], ...] = (
-        ("Sampled", seen, "model", 0),
-        ("Exact", true, "truth", -0.32),
-    )
-    for name, scores, role, lift in layers:
-        calibrated = scores.brier_uncertainty - scores.brier_discrimination
-        starts = [0, calibrated, calibrated, 0]
+
+    def waterfall(name: str, scores: Scores, role: Role, lift: float, *, hatched: bool) -> Marks:
+        calibrated, texts = scores.brier_uncertainty - scores.brier_discrimination, brier_split(scores)
+        at, starts = [lane - lift for lane in range(4)], [0, calibrated, calibrated, 0]
         ends = [scores.brier_uncertainty, scores.brier_uncertainty, scores.brier, scores.brier]
-        sizes = scores.brier_uncertainty, scores.brier_discrimination, scores.brier_miscalibration, scores.brier
-        bars = rectangles(starts, ends, rows + lift + 0.02, rows + lift + 0.3)
-        hatched = role == "model"
-        marks.append(Area(name, *bars, role, opacity=0.55, outline=role, hatched=hatched, keyed=True, answer=True))
-        marks += [
-            Label(number(size), end, row + lift + 0.16, role, "right", size="small", answer=True)
-            for size, end, row in zip(sizes, ends, rows.tolist(), strict=True)
-        ]
-    widest = max(seen.brier, true.brier)
-    description = (
-        f"The exact Brier score, {number(true.brier)}, is uncertainty {number(true.brier_uncertainty)} minus "
-        f"discrimination {number(true.brier_discrimination)} plus miscalibration {number(true.brier_miscalibration)}."
+        steps = bars(
+            name,
+            at,
+            ends,
+            role,
+            start=starts,
+            width=0.3,
+            across=True,
+            tips=texts,
+            outline=role,
+            hatched=hatched,
+            keyed=True,
+        )
+        return [steps, (Label(*where, role, "right", size="small") for where in zip(texts, ends, at, strict=True))]
+
+    seen, true = result.sample.scores, result.scores
+    marks = answer(
+        waterfall("Sampled", seen, "model", 0.17, hatched=True), waterfall("Exact", true, "truth", -0.17, hatched=False)
     )
-    x = Axis("Mean squared error", 0, 0.4 if widest <= 0.3 else 0.8 if widest <= 0.6 else 1.3)
-    y = Axis("", -0.55, 3.55, ticks=dict(zip(rows.tolist(), names, strict=True)), grid=False)
+    uncertainty, discrimination, miscalibration, brier = brier_split(true)
+    description = (
+        f"The exact Brier score, {brier}, is uncertainty {uncertainty} minus discrimination {discrimination} plus "
+        f"miscalibration {miscalibration}."
+    )
+    x = covering("Mean squared error", [seen.brier, true.brier], 0.3, 0.6, 1).padded(0, 0.4)
+    y = lanes(("Uncertainty", "− Discrimination", "+ Miscalibration", "= Brier score"))
     return Chart("split", "The Brier score in three parts", x, y, marks, description)
 
 
-def noise_chart(seen: Measured, true: TrueBins) -> Chart:
-    n, ece = seen.bins.n, seen.bins.ece
-    x = Axis("Sample size n", 15 if n >= 20 else 0.8, 13_000 if n <= 10_000 else 130_000, log=True)
+def noise_chart(result: Result) -> Chart:
+    true, perfect, n, ece = result.bins, result.sample.perfect_ece, result.sample.bins.n, result.sample.bins.ece
+    x = covering("Sample size n", [20, 10_000, n], form="log").padded(0.04)
+    y = covering("ECE", [ece, true.ece, perfect], 0.3, 1).padded(0.02)
     sizes = np.geomspace(x.low, x.high, 50)
-    floor = true.perfect_ece_times_root_n / np.sqrt(sizes)
-    marks: list[Mark] = [
-        Line("True", *horizontal(true.ece), "truth", keyed=True, answer=True),
-        Line("If perfect (large-n law)", sizes, floor, "ink", weight="thin", dash="dashed", keyed=True, answer=True),
-        Line("", *segments(n, 0, n, max(ece, seen.perfect_ece)), "muted", weight="hair", dash="dotted", answer=True),
-        Dots("Sampled", n, ece, "model", size=10, keyed=True, answer=True),
-        Handle("Sample size n", n, seen.perfect_ece, (Follow("n", "x"),), small=True, answer=True),
-    ]
-    highest = max(ece, true.ece, seen.perfect_ece)
-    y = Axis("ECE", -0.005, 0.3) if highest <= 0.29 else Axis("ECE", -0.02, 1.02)
+    law = true.perfect_ece_times_root_n / np.sqrt(sizes)
+    marks = answer(
+        rule("True", "truth", y=true.ece, weight="normal", keyed=True),
+        Line("If perfect (large-n law)", sizes, law, weight="thin", dash="dashed", keyed=True),
+        Line("", *segments(n, 0, n, max(ece, perfect)), "muted", weight="hair", dash="dotted"),
+        Dots("Sampled", n, ece, "model", size=10, keyed=True),
+        Handle("Sample size n", n, perfect, (Follow("n", "x"),), small=True),
+    )
     description = (
-        f"A perfect forecaster's ECE falls as one over the root of n, and averages {number(seen.perfect_ece)} at "
-        f"n = {n:,}. This sample shows {number(ece)}, and the true ECE is {number(true.ece)}."
+        f"In large samples, a perfect forecaster's ECE falls as one over the root of n. It averages {number(perfect)} "
+        f"at n = {count(n)}. This sample shows {number(ece)}, and the true ECE is {number(true.ece)}."
     )
     return Chart("noise", "How much of the ECE is chance?", x, y, marks, description)
 
 
-def temperature_chart(forecaster: Forecaster, held_out: Margins, best: TemperatureFit, scaling: Scaling) -> Chart:
+def temperature_chart(result: Result) -> Chart:
+    best, scaling, held_out = result.best, result.scaling, Margins.of(result.held_out.scores, result.held_out.outcomes)
     fitted = scaling.fitted_temperature
-    true_losses, held_out_losses = true_log_loss(forecaster, _TEMPERATURES), held_out.log_loss(_TEMPERATURES)
-    marks: list[Mark] = [
-        Line("", *vertical(1), "muted", weight="hair", dash="dotted"),
-        Line("Exact", _TEMPERATURES, true_losses, "truth", keyed=True, answer=True),
-        Line("Held-out cases", _TEMPERATURES, held_out_losses, "model", dash="dashed", keyed=True, answer=True),
-    ]
-    if can_apply(best.best_temperature):
-        least = best.log_loss_at_best_temperature
-        marks.append(Dots("Best temperature", best.best_temperature, least, "truth", shape="diamond", answer=True))
-    if can_apply(fitted):
-        least = float(held_out.log_loss(fitted))
-        marks.append(Dots("Fitted temperature", fitted, least, "model", answer=True))
-        if _TEMPERATURES[0] < fitted < _TEMPERATURES[-1]:
-            marks.append(Label(f"T = {number(fitted)}", fitted, least - 0.02, "model", "below", answer=True))
-    x = Axis("Temperature T", 0.2, 10, log=True, ticks={tick: short(tick) for tick in (0.2, 0.5, 1, 2, 5, 10)})
+    x = Axis("Temperature T", 0.2, 10, log=True, ticks=(0.2, 0.5, 1, 2, 5, 10))
     # Log loss at the best temperature is at most ln 2, so a fixed top always holds the minimum.
-    y = Axis("Log loss", -0.03, 1.2)
+    y = Axis("Log loss", 0, 1.2).padded(0.025, 0)
+    found: list[Mark] = []
+    if can_apply(best.best_temperature):
+        lowest = best.best_temperature, best.log_loss_at_best_temperature
+        found.append(Dots("Best temperature", *lowest, "truth", shape="diamond"))
+    if can_apply(fitted):
+        found.append(Dots("Fitted temperature", fitted, held_out.log_loss(fitted), "model"))
+    marks = answer(
+        Line("Exact", _TEMPERATURES, true_log_loss(result.original, _TEMPERATURES), "truth", keyed=True),
+        Line("Held-out cases", _TEMPERATURES, held_out.log_loss(_TEMPERATURES), "model", dash="dashed", keyed=True),
+        found,
+        corner(f"Fitted T {'is' if math.isnan(fitted) else '='} {number(fitted)}", "top-right", "model"),
+    )
     description = (
-        f"Log loss against temperature. The held-out cases give a temperature of {number(fitted)}, and the best is "
+        f"Log loss against temperature. The held-out cases' temperature is {number(fitted)}, and the best is "
         f"{number(best.best_temperature)}. The sample's log loss is {number(scaling.log_loss_before)} before rescaling "
         f"and {number(scaling.log_loss_after)} after."
     )
-    return Chart("temperature", "Fitting the temperature", x, y, marks, description)
-
-
-def scores_table(seen: Measured, bins: TrueBins, true: Scores) -> Table:
-    rows: list[list[str | Cell]] = [
-        parts.score_row("ECE", seen.bins.ece, bins.ece),
-        parts.score_row("MCE", seen.bins.mce, bins.mce),
-        ["Error without bins", "–", number(bins.unbinned_calibration_error, 4)],
-        *(
-            parts.score_row(label, getattr(seen.scores, key), getattr(true, key))
-            for label, key in parts.SCORE_ROWS.items()
-        ),
-    ]
-    return Table("scores", "All the scores", ("Measure", "Sampled", "Exact"), rows, note=parts.SPLIT_NOTE, answer=True)
-
-
-def bins_table(bins: Bins, true: TrueBins) -> Table:
-    rows = parts.bin_rows(bins)
-    for row, frequency in zip(rows, true.bin_frequency.tolist(), strict=True):
-        row.append(Cell(probability(frequency), "truth", answer=True))
-    note = "The last column is the frequency in the same bin of an endless sample."
-    return Table("bins", "Bin by bin", (*parts.BIN_COLUMNS, "Exact"), rows, note=note)
+    return Chart("temperature", "Fitting the temperature", x, y, [rule(x=1, dash="dotted"), marks], description)

@@ -1,65 +1,42 @@
 """The ROC figure for a visitor's own predictions."""
 
 import math
-import sys
 
 import numpy as np
-import param
 
-from figurebook.core.arrays import Floats
 from figurebook.core.empirical_roc import EmpiricalRoc, empirical_roc
 from figurebook.core.predictions import Predictions
-from figurebook.figures.digits import count, percent, probability, short
 from figurebook.figures.figure import AnyFigure, Figure, Preset
-from figurebook.figures.inputs import Choice, Flag, Number
-from figurebook.figures.roc_data import charts
+from figurebook.figures.roc_data import charts, summary, tables
 from figurebook.figures.roc_data.curves import threshold_stops
+from figurebook.figures.roc_data.diagrams import Sweep
+from figurebook.figures.roc_data.inputs import Inputs, model_input, threshold_input
 from figurebook.figures.roc_data.result import Result, prepare
-from figurebook.figures.scene import Chart, Readout, Scene, Table
-
-
-def _threshold_input(default: float, stops: tuple[float, ...]) -> Number:
-    doc = "A row is flagged when its score is at least this."
-    largest = sys.float_info.max
-    threshold = Number(default, bounds=(-largest, largest), step=stops, label="Threshold", doc=doc)
-    threshold.allowed = "a finite number"
-    return threshold
-
-
-def _model_input(names: list[str]) -> Choice:
-    # Options are numbered so that a link never carries a column's name.
-    options = {str(place): name for place, name in enumerate(names, 1)}
-    return Choice("1", options=options, label="Model", doc="The score column whose counts and readouts are shown.")
-
-
-class Inputs(param.Parameterized):
-    """`figure_for` fits `threshold` and `model` to the data."""
-
-    threshold = _threshold_input(0.5, (0, 1))
-    prevalence = Number(
-        0.01,
-        bounds=(0, 1),
-        slider=(1e-4, 0.9),
-        step="log",
-        label="Re-weight to prevalence",
-        doc="The share of positives where the model will be used. It moves only the re-weighted precision.",
-    )
-    model = _model_input(["score"])
-    log_axis = Flag(False, label="Log axis for false positives", doc="Opens up the ROC curve's low false-positive end.")
+from figurebook.figures.scene import Chart, Scene, Table
 
 
 def figure_for(predictions: Predictions) -> AnyFigure:
     """Does the sorting, so that moving the threshold afterwards takes the same time at any size."""
     rocs = [empirical_roc(predictions.outcomes, scores) for scores in predictions.scores.values()]
     stops, logits, several = threshold_stops(rocs), predictions.logits, len(rocs) > 1
-    result, stop_array = prepare(predictions, rocs, stops), np.array(stops)
 
     class OwnInputs(Inputs):
-        threshold = _threshold_input(_first_threshold(rocs[0], stops, logits), stops)
-        model = _model_input(list(predictions.scores))
+        threshold = threshold_input(_first_threshold(rocs[0], stops, logits), stops)
+        model = model_input(predictions.scores)
 
-    def compute(inputs: Inputs) -> Result:
-        return result(int(inputs.model) - 1, inputs.threshold, inputs.prevalence)
+    def draw(inputs: Inputs, result: Result) -> Scene:
+        roc, thresholds = rocs[result.place], np.union1d(stops, inputs.threshold)
+        sweep = Sweep(thresholds, roc.rates(roc.reached(thresholds)))
+        panels: list[Chart | Table] = [
+            charts.score_chart(result, logits),
+            tables.matrix(result),
+            charts.roc_chart(result, sweep, inputs.log_axis),
+            charts.precision_chart(result, sweep, inputs.prevalence),
+            tables.model_table(result),
+            *([tables.comparison_table(result)] if several else []),
+        ]
+        readouts = summary.readouts(result, inputs.prevalence, charts.role_of(result.place))
+        return Scene(summary.takeaway(result, inputs.prevalence), readouts, panels, () if several else ("model",))
 
     return Figure(
         slug="roc",
@@ -67,8 +44,8 @@ def figure_for(predictions: Predictions) -> AnyFigure:
         summary="How well your own scores tell the two classes apart.",
         question="Of the rows that this threshold flags, what share are really positive?",
         inputs=OwnInputs,
-        compute=compute,
-        draw=lambda inputs, result: _draw(inputs, result, stop_array, logits),
+        compute=prepare(predictions, rocs),
+        draw=draw,
         python=_python,
         presets=_presets(rocs[0], stops),
         controls=("threshold", "prevalence", "model", "log_axis"),
@@ -121,67 +98,6 @@ def _presets(roc: EmpiricalRoc, stops: tuple[float, ...]) -> tuple[Preset, ...]:
     )
 
 
-def _takeaway(result: Result, prevalence: float) -> str:
-    ranking, point = result.chosen.ranking, result.chosen.point
-    flagged = point.true_positives + point.false_positives
-    if math.isnan(ranking.auc):
-        return result.notes[0]
-    if ranking.auc < 0.5:
-        return f"The AUC is {probability(ranking.auc)}, below chance. {result.notes[0]}"
-    if not flagged:
-        return f"{result.notes[-1]} The AUC, which needs no threshold, is {probability(ranking.auc)}."
-    if not point.false_positives:
-        return (
-            f"This threshold flags {percent(point.tpr)} of positives and none of the negatives here. "
-            "A larger sample might show false alarms, so a precision of 100% may not last."
-        )
-    reweighted = result.chosen.reweighted_precision
-    return (
-        f"This threshold flags {percent(point.tpr)} of positives and {percent(point.fpr)} of negatives, so "
-        f"{percent(point.precision)} of its flags are right. If {short(100 * prevalence)}% of cases were positive, "
-        + ("it would flag none." if math.isnan(reweighted) else f"{percent(reweighted)} would be.")
-    )
-
-
-def _readouts(result: Result, prevalence: float) -> list[Readout]:
-    ranking, point, role = result.chosen.ranking, result.chosen.point, charts.chosen_role(result)
-    flagged = point.true_positives + point.false_positives
-    absent = "no positive rows" if not result.positives else "no negative rows" if not result.negatives else ""
-    unflagged = "" if flagged else "nothing is flagged"
-    spread = "too few for an interval" if math.isnan(ranking.delong_se) else f"95%: {charts.interval(ranking)}"
-    chance = f"chance is {probability(result.positives / (result.positives + result.negatives))}"
-    area_note = chance if result.positives else absent
-
-    def of(part: int, whole: int, reason: str) -> str:
-        return f"{count(part)} of {count(whole)}" if whole else reason
-
-    recall_note = of(point.true_positives, result.positives, "no positive rows")
-    alarm_note = of(point.false_positives, result.negatives, "no negative rows")
-    reweighted_note = absent or unflagged or f"precision at {short(100 * prevalence)}%"
-    return [
-        Readout("Recall", point.tpr, percent, "positive", note=recall_note, answer=False),
-        Readout("False alarms", point.fpr, percent, "negative", note=alarm_note, answer=False),
-        Readout("Precision", point.precision, percent, note=of(point.true_positives, flagged, unflagged)),
-        Readout("Re-weighted", result.chosen.reweighted_precision, percent, note=reweighted_note),
-        Readout("AUC", ranking.auc, probability, role, note=absent or spread, answer=False),
-        Readout("Average precision", ranking.average_precision, probability, role, note=area_note),
-    ]
-
-
-def _draw(inputs: Inputs, result: Result, stops: Floats, logits: bool) -> Scene:
-    panels: list[Chart | Table] = [
-        charts.score_chart(result, logits),
-        charts.matrix(result),
-        charts.roc_chart(result, stops, inputs.log_axis),
-        charts.precision_chart(result, stops, inputs.prevalence),
-        charts.model_table(result),
-    ]
-    if result.comparisons:
-        panels.append(charts.comparison_table(result))
-    unused = () if result.comparisons else ("model",)
-    return Scene(_takeaway(result, inputs.prevalence), _readouts(result, inputs.prevalence), panels, unused)
-
-
 def _python(inputs: Inputs) -> str:
     return f"""\
 from figurebook.core.empirical_roc import delong_interval, empirical_roc, operating_point, precision_at_prevalence
@@ -200,8 +116,8 @@ def report(outcomes, scores):
 
 
 _READING = """\
-A row is **flagged** when its score reaches the **threshold**. The first chart shows each class's scores, positives
-above the line and negatives below.
+A row is **positive** or **negative** by its true class, whatever the model says of it. It is **flagged** when its score
+reaches the **threshold**. The first chart shows each class's scores, positives above the line and negatives below.
 
 The **ROC curve** has a point for each distinct score. Equal scores in both classes make a diagonal. Its area, the
 **AUC**, is the chance that a random positive row outscores a random negative one, a tie counting half. Your rows are a

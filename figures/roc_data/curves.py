@@ -8,6 +8,8 @@ import numpy as np
 
 from figurebook.core.arrays import Floats, Integers
 from figurebook.core.empirical_roc import EmpiricalRoc, Histogram, Rates, score_histogram
+from figurebook.figures.digits import multiples, round_step
+from figurebook.figures.shapes import Points
 
 _BINS = 40
 _FARTHEST = 1e300
@@ -21,19 +23,7 @@ class Drawing:
     """The same points without the origin."""
     recall_before: Floats
     """At the point before each of `steps` on the whole curve."""
-    at_stops: Rates
     histogram: Histogram
-
-
-def _round_step(least: float) -> float:
-    exponent = math.floor(math.log10(least))
-    return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{exponent}")) >= least * 0.999)
-
-
-def _multiples(low: float, high: float, step: float) -> Floats:
-    """Round decimals that cover the range."""
-    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-    return np.array([float(f"{index * step:.14g}") for index in range(first, last + 1)])
 
 
 def score_range(roc: EmpiricalRoc) -> tuple[float, float]:
@@ -65,7 +55,7 @@ def threshold_stops(rocs: Sequence[EmpiricalRoc]) -> tuple[float, ...]:
     """Round values across the scores, and more wherever a step between those would skip much of a curve."""
     ranges = [score_range(roc) for roc in rocs]
     low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
-    stops = _multiples(low, high, _round_step((high - low) / 150))
+    stops = np.array(multiples(low, high, round_step((high - low) / 150)))
     for roc in rocs:
         travelled = _travelled(roc)
         marks = np.linspace(0, travelled[-1], 1 + max(80 // len(rocs), 20))
@@ -106,23 +96,30 @@ def thinned(roc: EmpiricalRoc, points: int) -> Integers:
 def _histogram(roc: EmpiricalRoc) -> Histogram:
     low, high = score_range(roc)
     bins = _BINS if roc.positives + roc.negatives > 2000 else _BINS // 2
-    step = _round_step((high - low) / (1.3 * bins))
+    step = round_step((high - low) / (1.3 * bins))
     # A bin starts at its lowest score, so the top score needs one of its own unless it is a probability of 1.
-    return score_histogram(roc, _multiples(low, high if (low, high) == (0, 1) else high + step / 100, step))
+    edges = multiples(low, high if (low, high) == (0, 1) else high + step / 100, step)
+    return score_histogram(roc, np.array(edges))
 
 
-def prepare_drawing(roc: EmpiricalRoc, stops: Sequence[float], points: int) -> Drawing:
+def prepare_drawing(roc: EmpiricalRoc, points: int) -> Drawing:
     kept = thinned(roc, points)
     return Drawing(
         roc=roc.rates(np.append(0, kept + 1)),
         steps=roc.rates(kept + 1),
         recall_before=roc.rates(kept).tpr,
-        at_stops=roc.rates(roc.reached(stops)),
         histogram=_histogram(roc),
     )
 
 
-def staircase(drawing: Drawing, precision: Floats) -> tuple[Floats, Floats]:
+def bent(roc: Rates, rates: Floats) -> Points:
+    """With points at these false positive rates too, because a tie's straight diagonal is a curve on a log axis."""
+    extra = np.setdiff1d(rates, roc.fpr)
+    at = np.searchsorted(roc.fpr, extra)
+    return np.insert(roc.fpr, at, extra), np.insert(roc.tpr, at, np.interp(extra, roc.fpr, roc.tpr))
+
+
+def staircase(drawing: Drawing, precision: Floats) -> Points:
     """Holds each precision over the recall that it gains, so that the area beneath is the average precision."""
     recall = np.column_stack([drawing.recall_before, drawing.steps.tpr]).ravel()
     visible = np.ones(len(recall), dtype=bool)

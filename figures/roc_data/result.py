@@ -17,6 +17,8 @@ from figurebook.core.empirical_roc import (
 from figurebook.core.predictions import Predictions
 from figurebook.figures.figure import DRAWING_ONLY, INLINE
 from figurebook.figures.roc_data.curves import Drawing, prepare_drawing
+from figurebook.figures.roc_data.inputs import Inputs
+from figurebook.figures.words import shortened
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ class Result:
 
     chosen: Model = field(metadata=INLINE)
     reweighted_average_precision: float
-    positives: int
-    negatives: int
+    positives: float
+    negatives: float
     positive_label: str
     negative_label: str
     notes: tuple[str, ...]
@@ -63,18 +65,20 @@ class Result:
     models: tuple[Model, ...]
     comparisons: tuple[Comparison, ...]
 
+    @property
+    def place(self) -> int:
+        """Of the chosen model among them all."""
+        return next(place for place, model in enumerate(self.models) if model is self.chosen)
 
-def shortened(name: str, longest: int = 20) -> str:
-    """Cut in the middle, since names of columns often differ only at the end."""
-    return name if len(name) <= longest else f"{name[: longest // 2]}…{name[longest // 2 + 1 - longest :]}"
+    @property
+    def share_positive(self) -> float:
+        return self.positives / (self.positives + self.negatives)
 
 
-def prepare(
-    predictions: Predictions, rocs: list[EmpiricalRoc], stops: tuple[float, ...]
-) -> Callable[[int, float, float], Result]:
-    """Returns the result for a model's place, a threshold and a prevalence. Its cache is freed with it."""
+def prepare(predictions: Predictions, rocs: list[EmpiricalRoc]) -> Callable[[Inputs], Result]:
+    """Returns the figure's `compute`. Its cache is freed with it."""
     points = 300 if len(rocs) <= 2 else 120
-    rankings = [_ranking(name, roc, stops, points) for name, roc in zip(predictions.scores, rocs, strict=True)]
+    rankings = [_ranking(name, roc, points) for name, roc in zip(predictions.scores, rocs, strict=True)]
     tests = paired_delong_tests(predictions.outcomes, predictions.scores)
     comparisons = tuple(Comparison(*names, test) for names, test in tests.items())
     labels = predictions.positive_label, predictions.negative_label
@@ -83,20 +87,20 @@ def prepare(
     def reweighted_area(place: int, prevalence: float) -> float:
         return average_precision_at_prevalence(rocs[place], prevalence)
 
-    def result(place: int, threshold: float, prevalence: float) -> Result:
-        models = []
+    def compute(inputs: Inputs) -> Result:
+        place, prevalence, models = int(inputs.model) - 1, inputs.prevalence, []
         for ranking, roc in zip(rankings, rocs, strict=True):
-            point = operating_point(roc, threshold)
+            point = operating_point(roc, inputs.threshold)
             models.append(Model(ranking, point, float(precision_at_prevalence(point.tpr, point.fpr, prevalence))))
         sizes = rocs[place].positives, rocs[place].negatives
-        notes = _notes(models[place], *sizes, *map(shortened, labels))
+        notes = _notes(models[place], *sizes, *(shortened(label, 20) for label in labels))
         area = reweighted_area(place, prevalence)
         return Result(models[place], area, *sizes, *labels, notes, tuple(models), comparisons)
 
-    return result
+    return compute
 
 
-def _ranking(name: str, roc: EmpiricalRoc, stops: tuple[float, ...], points: int) -> Ranking:
+def _ranking(name: str, roc: EmpiricalRoc, points: int) -> Ranking:
     interval = delong_interval(roc)
     return Ranking(
         model=name,
@@ -107,11 +111,11 @@ def _ranking(name: str, roc: EmpiricalRoc, stops: tuple[float, ...], points: int
         delong_variance=interval.variance,
         delong_se=interval.se,
         average_precision=roc.average_precision,
-        drawing=prepare_drawing(roc, stops, points),
+        drawing=prepare_drawing(roc, points),
     )
 
 
-def _notes(model: Model, positives: int, negatives: int, positive: str, negative: str) -> tuple[str, ...]:
+def _notes(model: Model, positives: float, negatives: float, positive: str, negative: str) -> tuple[str, ...]:
     """The most important comes first."""
     notes = []
     if not positives:

@@ -16,6 +16,7 @@ from figurebook.core.binormal import (
     curves,
     diagonal_crossing,
     expected_cost,
+    log_shares,
     operating_point,
 )
 
@@ -82,3 +83,12 @@ def test_without_positives_precision_is_zero_and_its_average_undefined():
 def test_a_bad_model_is_refused(arguments):
     with pytest.raises(ValueError, match="must be"):
         Binormal(*arguments)
+
+
+@pytest.mark.parametrize("threshold", [-50, 0.3, 50])
+def test_log_shares_survive_underflow(threshold):
+    logs = log_shares(Binormal(separation=1, spread=0.5, prevalence=0.25), threshold)
+    hits, misses = (mp.ncdf(side * (1 - threshold) / 0.5) / 4 for side in (1, -1))
+    alarms, rejections = (3 * mp.ncdf(side * threshold) / 4 for side in (-1, 1))
+    expected = [float(mp.log(share)) for share in (hits / (hits + alarms), hits, misses, alarms, rejections)]
+    assert list(vars(logs).values()) == pytest.approx(expected, rel=1e-12)

@@ -33,6 +33,12 @@ def numbers(fields):
     return np.array([float(field or "nan") for field in fields])
 
 
+def written(axis, position):
+    if axis.lanes and math.isfinite(position):
+        return axis.ticks[min(axis.ticks, key=lambda lane: abs(lane - position))]
+    return repr(position)
+
+
 @pytest.mark.parametrize("slug", SLUGS)
 def test_every_number_reads_back_exactly(slug):
     view = read_view(load(slug), {})
@@ -43,10 +49,11 @@ def test_every_number_reads_back_exactly(slug):
     readouts = numbers(row[4] for row in rows if row[0] == "readouts")
     np.testing.assert_array_equal(readouts, [readout.value for readout in scene.readouts])
     for chart in (panel for panel in scene.panels if isinstance(panel, Chart)):
-        points = {(row[1].lstrip("'"), row[2], row[3]) for row in rows if row[0] == chart.name}
-        for mark in (mark for mark in chart.marks if isinstance(mark, Line | Area | Dots) and mark.name):
-            pairs = ((float(x), float(y)) for x, y in np.broadcast(mark.x, mark.y))
-            assert {(mark.name, repr(x), repr(y)) for x, y in pairs if x == x and y == y} <= points, mark.name
+        points = {tuple(field.lstrip("'") for field in row[1:4]) for row in rows if row[0] == chart.name}
+        for layer in chart.layers:
+            for mark in (mark for mark in layer.marks if isinstance(mark, Line | Area | Dots) and mark.name):
+                pairs = ((float(x), float(y)) for x, y in np.broadcast(mark.x, mark.y) if x == x and y == y)
+                assert {(mark.name, written(chart.x, x), written(layer.y, y)) for x, y in pairs} <= points, mark.name
 
 
 def test_zero_infinite_and_undefined_stay_apart():

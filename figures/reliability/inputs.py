@@ -1,0 +1,68 @@
+"""The inputs of the reliability figure."""
+
+import param
+
+from figurebook.figures.inputs import Flag, Integer, Number, Seed
+from figurebook.figures.reliability_data.inputs import binning_input, bins_input
+
+
+class Inputs(param.Parameterized):
+    slope = Number(
+        2,
+        bounds=(-20, 20),
+        slider=(-1, 3),
+        step=0.025,
+        label="Slope",
+        doc="The forecaster multiplies the true log odds by this. At 1 its confidence is right.",
+    )
+    shift = Number(
+        0,
+        bounds=(-20, 20),
+        slider=(-3, 3),
+        step=0.05,
+        label="Shift",
+        doc="It then adds this to the log odds, so that all its forecasts lean one way.",
+    )
+    n = Integer(
+        1000,
+        bounds=(1, 100_000),
+        slider=(20, 10_000),
+        step="log",
+        label="Sample size n",
+        doc="How many forecasts are checked against what happened.",
+    )
+    bins = bins_input()
+    rescale = Flag(
+        False,
+        label="Rescale by temperature",
+        doc="Divide the forecaster's log odds by the temperature that was fitted on the held-out cases.",
+    )
+    binning = binning_input("The sample")
+    held_out = Integer(
+        500,
+        bounds=(1, 100_000),
+        slider=(10, 2000),
+        step="log",
+        label="Held-out cases",
+        doc="The size of a second sample, used only to fit the temperature.",
+        group="The sample",
+    )
+    seed = Seed(4, group="The sample")
+    mean = Number(
+        0,
+        bounds=(-20, 20),
+        slider=(-8, 8),
+        step=0.1,
+        label="Mean of true log odds",
+        doc="Far below 0, the event is rare.",
+        group="The world",
+    )
+    sd = Number(
+        1.5,
+        bounds=(0, 10),
+        slider=(0, 5),
+        step=0.05,
+        label="Sd of true log odds",
+        doc="How much the cases differ, and so how much there is to know about them.",
+        group="The world",
+    )

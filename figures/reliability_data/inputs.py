@@ -1,0 +1,25 @@
+"""The inputs of the reliability figure for a visitor's own predictions."""
+
+import param
+
+from figurebook.figures.inputs import Choice, Integer, Seed
+
+
+def bins_input() -> Integer:
+    doc = "How many groups the forecasts are sorted into."
+    return Integer(10, bounds=(1, 100), label="Number of bins", doc=doc)
+
+
+def binning_input(group: str = "") -> Choice:
+    options = {"width": "Equal width", "count": "Equal count"}
+    doc = "Bins either span equal ranges of forecast or hold equal numbers of cases."
+    return Choice("width", options=options, label="Binning", doc=doc, group=group)
+
+
+class Inputs(param.Parameterized):
+    """`figure_for` replaces `model` with a choice among the score columns."""
+
+    model = Choice("1", options={"1": "score"}, label="Model", doc="")
+    bins = bins_input()
+    binning = binning_input()
+    seed = Seed()

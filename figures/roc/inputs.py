@@ -1,0 +1,61 @@
+"""The inputs of the ROC figure."""
+
+import param
+
+from figurebook.figures.inputs import Number
+from figurebook.figures.roc_data.inputs import log_axis_input
+
+
+class Inputs(param.Parameterized):
+    separation = Number(
+        1.5,
+        bounds=(-10, 10),
+        slider=(0, 5),
+        step=0.05,
+        label="Separation",
+        doc="How far the positives' mean score lies above the negatives', in the negatives' standard deviations.",
+    )
+    threshold = Number(
+        1,
+        bounds=(-50, 50),
+        slider=(-4, 8),
+        step=0.1,
+        label="Threshold",
+        doc="A case is flagged when its score is at least this.",
+    )
+    prevalence = Number(
+        0.1,
+        bounds=(0, 1),
+        slider=(1e-5, 0.9),
+        step="log",
+        percent=True,
+        label="Prevalence",
+        doc="The share of cases that are truly positive, whether flagged or not.",
+    )
+    spread = Number(
+        1,
+        bounds=(0.1, 10),
+        slider=(0.4, 3),
+        step=0.02,
+        label="Spread of positives",
+        doc="The standard deviation of the positives' scores. The negatives' is 1.",
+    )
+    miss_cost = Number(
+        5,
+        bounds=(0, 1e9),
+        slider=(0.1, 1000),
+        step="log",
+        label="Miss cost",
+        doc="The cost of a positive that is not flagged.",
+        group="Costs of errors",
+    )
+    false_alarm_cost = Number(
+        1,
+        bounds=(0, 1e9),
+        slider=(0.1, 1000),
+        step="log",
+        label="False alarm cost",
+        doc="The cost of a negative that is flagged.",
+        group="Costs of errors",
+    )
+    log_axis = log_axis_input()
