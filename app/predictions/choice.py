@@ -1,22 +1,23 @@
 """The second step: which sheet, columns and class make the predictions. What is not given is left to the `rules`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import numpy as np
 
 from figurebook.app.predictions import words
 from figurebook.app.predictions.columns import Column
-from figurebook.app.predictions.errors import NONE, DataError, Question, listed, quoted
+from figurebook.app.predictions.errors import NONE, DataError, find, listed, quoted
 from figurebook.app.predictions.limits import MAX_MODELS
-from figurebook.app.predictions.rules import meaning, models
-from figurebook.app.predictions.rules import rows as row_rules
+from figurebook.app.predictions.rules import meaning, models, rows, sheets
+from figurebook.app.predictions.rules.models import Model
 from figurebook.app.predictions.rules.truth import true_labels
 from figurebook.app.predictions.scores import ScoreReader
 from figurebook.app.predictions.selection import Selection
 from figurebook.app.predictions.sheet import Sheet
 from figurebook.app.predictions.table import Table
 from figurebook.core.predictions import TOP_LABEL, Classes, Predictions
+
+_PARTS = {"predicted": "predicted labels", "weight": "weights", "count": "counts", "by": "models' names"}
 
 
 def choose(
@@ -36,205 +37,155 @@ def choose(
     by: str | None = None,
 ) -> Selection:
     """Work out whatever is not given. Raises `Question` where that is ambiguous, and `DataError` for a faulty cell."""
-    sheet = _likely_sheet(table) if sheet is None else _find(sheet, [*table.sheets, *table.unreadable], "sheet")
-    source = _rows_of(table, sheet, rows)
-    parts = _Parts(source)
-    guesses, weights = parts.take(predicted, "predicted labels"), parts.take(weight, "weights")
-    counts, groups = parts.take(count, "counts"), parts.take(by, "models' names")
-    names = [scores] if isinstance(scores, str) else dict.fromkeys(scores)
-    given = [parts.require(name, "scores") for name in names]
-    truth = (
-        parts.require(label, "labels") if label is not None else true_labels(parts.spare, given or parts.spare, guesses)
-    )
-    parts.mark([truth], "labels")
-    codes, labels = truth.classes(), meaning.with_opposite(truth.labels)
-
-    if not truth.is_whole:
-        meaning.refuse_strays(truth, source.rows)
-
-    own = models.own_scores(parts.spare, truth)
-    found = models.grouped(given, truth, labels) if given else own or models.likely_models(parts.spare, truth, labels)
-    if len(found) > MAX_MODELS:
-        raise DataError(f"At most {MAX_MODELS} score columns can be shown together, not {len(found)}.")
-    used = [column for model in found for column in models.columns_of(model)]
-    parts.mark(used, "scores")
-    _refuse_faults(used, others=not given and len(found) > 1)
-    if by is None:
-        row_rules.ask_about_groups(parts.spare, truth)
-    if weight is None:
-        row_rules.ask_about_weights(parts.spare)
-    if count is None and not weights:
-        row_rules.ask_about_counts(parts.spare, truth, used[0])
-
-    lone = [model for model in found if isinstance(model, Column)]
-    if guesses and not lone:
-        raise DataError(
-            f"There is a score for each class, so the predicted labels in {quoted(guesses.name)} are not needed."
-        )
-    beside = {
-        score: guesses
-        if predicted or score_of or score in own
-        else meaning.predicted_labels(score, parts.spare, truth, labels)
-        for score in lone
-    }
-    reader = ScoreReader(
-        truth, labels, found, {score: guess for score, guess in beside.items() if guess}, logits, percent
-    )
-    if len(lone) == len(found) and not reader.predicted:
-        meaning.refuse_strays(truth, source.rows)
-    place = _positive(positive, truth, reader, lone)
-
-    def scored_class(score: Column) -> int | None:
-        if score_of is not None:
-            return _place(score_of, reader.labels, truth)
-        return (
-            place if place is None or score in own else meaning.scored_class(score, parts.spare, truth, labels, place)
-        )
-
-    stated = reader.read(place, scored_class)
-    parts.mark(reader.predicted.values(), "predicted labels")
-    stacked, same_cases = row_rules.groups(groups, truth, parts.spare, len(found)) if groups else (None, False)
-    try:
-        classes = Classes.of(
-            reader.labels,
-            codes,
-            stated,
-            logits=reader.logits,
-            weights=row_rules.weights(weights, source.rows) if weights else None,
-            counts=row_rules.counts(counts, source.rows) if counts else None,
-            groups=stacked,
-            same_cases=same_cases,
-        )
-        predictions = classes.view(place)
-    except ValueError as error:
-        raise DataError(str(error)) from None
-
-    if predictions.logits and not reader.logits:
-        reader.notes.append("The scores are shown as log odds, since 1 − p would round some different scores together.")
-    if weights and (weightless := int(np.count_nonzero(weights.values == 0))):
-        reader.notes.append(
-            f"Rows with a weight of 0 are left out: there {'is 1' if weightless == 1 else f'are {weightless:,}'}."
-        )
-    unused = [
-        column.name
-        for column in source.columns.values()
-        if column in parts.spare or (column in used and column not in reader.columns)
-    ]
-    notes = [*_notes_on_sheets(table, sheet, rows), *source.notes, *reader.notes]
-    notes += [f"Not used: {listed(unused)}."] if unused else []
+    sheet = sheets.likely_sheet(table) if sheet is None else find(sheet, [*table.sheets, *table.unreadable], "sheet")
+    reading = _Reading(sheets.rows_of(table, sheet, rows), predicted=predicted, weight=weight, count=count, by=by)
+    truth = reading.find_truth(label, [scores] if isinstance(scores, str) else scores)
+    found = reading.find_models()
+    reading.ask_about_rows(found)
+    reader = ScoreReader(truth, reading.labels, found, reading.find_predictions(found, score_of), logits, percent)
+    place = reading.find_positive(reader, positive)
+    predictions = reading.predictions(reader, place, score_of)
     choice = {
         "sheet": sheet or None,
         "rows": rows,
         "label": truth.name,
         "scores": [column.name for column in reader.columns],
         "positive": TOP_LABEL if place is None else reader.labels[place],
-        "predicted": predicted,
         "score_of": score_of,
         "logits": reader.logits,
         "percent": percent,
-        "weight": weight,
-        "count": count,
-        "by": by,
+        **reading.given,
     }
-    others = {
-        "predicted": next(iter(reader.predicted.values()), None),
-        "weight": weights,
-        "count": counts,
-        "by": groups,
-    }
-    columns = {part: column.name if column else None for part, column in others.items()}
-    return Selection(
-        table, choice, columns, reader.labels, predictions, tuple(notes), _derived_bytes(predictions, used)
-    )
+    notes = (*sheets.notes_on_sheets(table, sheet, rows), *reading.sheet.notes, *reader.notes, *reading.notes(reader))
+    columns = {part: column.name if column else None for part, column in reading.others.items()}
+    derived = _derived_bytes(predictions, reader.columns)
+    return Selection(table, choice, columns, reader.labels, predictions, notes, derived)
 
 
-@dataclass
-class _Parts:
-    """The part that each column plays. None plays two."""
+class _Reading:
+    """Gives each column of a sheet its part, step by step. None plays two."""
 
-    sheet: Sheet
-    played: dict[Column, str] = field(default_factory=dict)
+    truth: Column
+    labels: tuple[str, ...]
+
+    def __init__(self, sheet: Sheet, **given: str | None) -> None:
+        """`given` names the columns besides the labels and scores. None leaves one to the rules."""
+        self.sheet, self.given = sheet, given
+        self._parts: dict[Column, str] = {}
+        self._scores: list[Column] = []
+        self._own: list[Column] = []
+        self.others = {
+            part: None if name is None or name.casefold() == NONE else self._take(name, _PARTS[part])
+            for part, name in given.items()
+        }
 
     @property
-    def spare(self) -> list[Column]:
-        return [column for column in self.sheet.columns.values() if column not in self.played]
+    def _spare(self) -> list[Column]:
+        return [column for column in self.sheet.columns.values() if column not in self._parts]
 
-    def mark(self, columns: Iterable[Column], part: str) -> None:
-        for column in columns:
-            if (other := self.played.setdefault(column, part)) != part:
-                raise DataError(f"Column {quoted(column.name)} cannot hold both the {part} and the {other}.")
-
-    def require(self, name: str, part: str) -> Column:
-        column = self.sheet.columns[_find(name, list(self.sheet.columns), "column")]
-        self.mark([column], part)
+    def _take(self, name: str, part: str) -> Column:
+        column = self.sheet.columns[find(name, list(self.sheet.columns), "column")]
+        if (other := self._parts.setdefault(column, part)) != part:
+            raise DataError(f"Column {quoted(column.name)} cannot hold both the {part} and the {other}.")
         return column
 
-    def take(self, name: str | None, part: str) -> Column | None:
-        return None if name is None or name.casefold() == NONE else self.require(name, part)
+    def _place(self, label: str, labels: Sequence[str]) -> int:
+        return labels.index(find(label, labels, f"label in column {quoted(self.truth.name)}", "labels"))
 
+    def find_truth(self, label: str | None, scores: Sequence[str]) -> Column:
+        self._scores = list(dict.fromkeys(self._take(name, "scores") for name in scores))
+        if label is None:
+            label = true_labels(self._spare, self._scores or self._spare, self.others["predicted"]).name
+        self.truth = self._take(label, "labels")
+        self.truth.classes()
+        if not self.truth.is_whole:
+            meaning.refuse_strays(self.truth, self.sheet.rows)
+        self.labels = meaning.with_opposite(self.truth.labels)
+        return self.truth
 
-def _find(wanted: str, among: Sequence[str], kind: str, plural: str = "") -> str:
-    """The exact name, or the only one that differs from it just in case, spacing or a tool's prefix."""
-    for spelt in (str, words.key, words.bare):
-        if len(close := [name for name in among if spelt(name) == spelt(wanted)]) == 1:
-            return close[0]
-    raise DataError(f"{quoted(wanted)} is not a {kind}. The {plural or kind + 's'} are {listed(among)}.")
+    def find_models(self) -> Sequence[Model]:
+        self._own = models.own_scores([*self._scores, *self._spare], self.truth)
+        found: Sequence[Model] = models.grouped(self._scores, self.truth, self.labels) or self._own
+        found = found or models.likely_models(self._spare, self.truth, self.labels)
+        if len(found) > MAX_MODELS:
+            raise DataError(f"At most {MAX_MODELS} score columns can be shown together, not {len(found)}.")
+        advice = " Or choose only the other columns of scores." if len(found) > 1 and not self._scores else ""
+        for column in (column for model in found for column in models.columns_of(model)):
+            if self._take(column.name, "scores").number_fault:
+                raise DataError(column.number_fault + advice)
+        return found
 
+    def ask_about_rows(self, found: Sequence[Model]) -> None:
+        if self.given["by"] is None:
+            rows.ask_about_groups(self._spare, self.truth)
+        if self.given["weight"] is None:
+            rows.ask_about_weights(self._spare)
+        if self.given["count"] is None and not self.others["weight"]:
+            rows.ask_about_counts(self._spare, self.truth, models.columns_of(found[0])[0])
 
-def _place(label: str, labels: Sequence[str], truth: Column) -> int:
-    return labels.index(_find(label, labels, f"label in column {quoted(truth.name)}", "labels"))
+    def find_predictions(self, found: Sequence[Model], score_of: str | None) -> dict[Column, Column]:
+        """The column of predicted labels for each score that is the confidence in them."""
+        beside = {}
+        for score in (model for model in found if isinstance(model, Column)):
+            if guess := self.others["predicted"]:
+                guess = None if meaning.is_own_class_score(score, guess) else guess
+            elif self.given["predicted"] is None and score_of is None and score not in self._own:
+                guess = meaning.predicted_labels(score, self._spare, self.truth, self.labels)
+            if guess:
+                beside[score] = guess
+        self.others["predicted"] = next(iter(beside.values()), None)
+        return beside
 
+    def find_positive(self, reader: ScoreReader, given: str | None) -> int | None:
+        """Its place among the labels, or None for the top label."""
+        lone = [model for model in reader.models if isinstance(model, Column)]
+        if len(lone) == len(reader.models) and all(len(guess.labels) <= 2 for guess in reader.predicted.values()):
+            meaning.refuse_strays(self.truth, self.sheet.rows)
+        has_top = len(reader.labels) > 2 and len(reader.predicted) == len(lone)
+        if given is None:
+            return None if has_top and lone else meaning.positive_class(self.truth, reader.labels, lone, has_top)
+        if has_top and given not in reader.labels and words.split_name(given) in (TOP_LABEL, "top"):
+            return None
+        return self._place(given, reader.labels)
 
-def _positive(given: str | None, truth: Column, reader: ScoreReader, lone: Sequence[Column]) -> int | None:
-    """None stands for the top label."""
-    labels, several = reader.labels, len(reader.labels) > 2
-    has_top = several and len(reader.predicted) == len(lone)
-    wants_top = given is not None and given not in labels and words.split_name(given) in (TOP_LABEL, "top")
-    if has_top and (wants_top or (given is None and lone)):
-        return None
-    if given is None:
-        return meaning.positive_class(truth, labels, lone, has_top)
-    return _place(given, labels, truth)
+    def predictions(self, reader: ScoreReader, positive: int | None, score_of: str | None) -> Predictions:
+        def scored_class(score: Column) -> int | None:
+            if score_of is not None:
+                return self._place(score_of, reader.labels)
+            if positive is None or score in self._own:
+                return positive
+            beside = [column for column in self.sheet.columns.values() if column is not self.truth]
+            return meaning.scored_class(score, beside, self.truth, self.labels, positive)
 
+        weight, count, by = (self.others[part] for part in ("weight", "count", "by"))
+        groups, same_cases = rows.groups(by, self.truth, self._spare, len(reader.models)) if by else (None, False)
+        stated = reader.read(positive, scored_class)
+        try:
+            predictions = Classes.of(
+                reader.labels,
+                self.truth.codes,
+                stated,
+                logits=reader.logits,
+                weights=rows.weights(weight, self.sheet.rows) if weight else None,
+                counts=rows.counts(count, self.sheet.rows) if count else None,
+                groups=groups,
+                same_cases=same_cases,
+            ).view(positive)
+        except ValueError as error:
+            raise DataError(str(error)) from None
+        if predictions.logits and not reader.logits:
+            reader.notes.append("The scores are shown as log odds, since 1 − p would round some of them together.")
+        return predictions
 
-def _refuse_faults(columns: Sequence[Column], others: bool) -> None:
-    for column in columns:
-        if column.number_fault:
-            raise DataError(column.number_fault + " Or choose only the other columns of scores." * others)
-
-
-def _likely_sheet(table: Table) -> str:
-    def has_predictions(columns: Sequence[Column]) -> bool:
-        labels = [
-            column for column in columns if column.is_whole and 0 < 2 * len(column.labels) <= max(len(column.codes), 4)
-        ]
-        return any(other.values is not None and other is not label for label in labels for other in columns)
-
-    likely = [name for name, sheet in table.sheets.items() if has_predictions(list(sheet.columns.values()))]
-    if len(likely := likely or list(table.sheets)) > 1:
-        raise Question("sheet", "Which sheet holds the predictions?", likely)
-    return likely[0]
-
-
-def _rows_of(table: Table, sheet: str, rows: str | None) -> Sheet:
-    if sheet in table.unreadable:
-        raise DataError(table.unreadable[sheet])
-    whole = table.sheets[sheet]
-    visible = table.filtered.get(sheet, whole)
-    if rows is None and visible is not whole:
-        shown = visible.rows.count if isinstance(visible, Sheet) else 0
-        hidden = f"Sheet {quoted(sheet)} is filtered or has hidden rows: it shows {shown:,} of {whole.rows.count:,}."
-        raise Question("rows", f"{hidden} Which are meant?", ["visible", "all"])
-    chosen = visible if rows and _find(rows, ["visible", "all"], "choice of rows", "choices") == "visible" else whole
-    if isinstance(chosen, str):
-        raise DataError(chosen)
-    return chosen
-
-
-def _notes_on_sheets(table: Table, sheet: str, rows: str | None) -> list[str]:
-    others = [name for name in (*table.sheets, *table.unreadable) if name != sheet]
-    notes = [f"Sheet {quoted(sheet)} is used, and not {listed(others)}."] if others else []
-    return notes + ["Hidden rows are included."] * (rows == "all" and sheet in table.filtered)
+    def notes(self, reader: ScoreReader) -> list[str]:
+        notes = []
+        if (weight := self.others["weight"]) and (weightless := np.count_nonzero(weight.values == 0)):
+            notes.append(f"Rows with a weight of 0 are left out: {weightless:,} in all.")
+        used = {self.truth, *reader.columns, *reader.predicted.values(), *self.others.values()}
+        if unused := [column for column in self.sheet.columns.values() if column not in used]:
+            notes.append(f"Not used: {listed(column.name for column in unused)}.")
+        faulty = [column for column in unused if models.may_be_a_faulty_model(column)]
+        return notes + [column.number_fault for column in faulty[:3]]
 
 
 def _derived_bytes(predictions: Predictions, columns: Sequence[Column]) -> int:

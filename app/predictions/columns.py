@@ -48,6 +48,11 @@ class Column:
             raise DataError(self.label_fault)
         return self.codes
 
+    @property
+    def is_empty(self) -> bool:
+        """Every cell is blank or an error."""
+        return len(self.codes) > 0 and not self.labels
+
     @cached_property
     def span(self) -> tuple[float, float]:
         """The least and greatest numbers, or NaN."""
@@ -163,7 +168,9 @@ class ColumnReader:
         if not self.is_used:
             number_fault = Fault(count=self._rows, if_empty="Give every row a value, or delete the column.")
             empty = number_fault.message(name, rows)
-            return Column(name, bool(self.heading), None, empty, (), np.empty(0, np.int8), empty, None)
+            return Column(
+                name, bool(self.heading), None, empty, (), np.broadcast_to(np.int8(-1), self._rows), empty, None
+            )
         if self._numbers:
             values, number_fault = self._values(self._numbers)
             values.flags.writeable = False

@@ -1,7 +1,9 @@
 """Why a file gave no predictions. Messages are plain text for the user, and may quote the file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
+
+from figurebook.app.predictions import words
 
 Setting = Literal[
     "sheet", "rows", "label", "scores", "positive", "score_of", "predicted", "logits", "weight", "count", "by"
@@ -41,3 +43,11 @@ def quoted(text: str) -> str:
 def listed(texts: Iterable[str], most: int = 12) -> str:
     every = list(texts)
     return ", ".join(map(quoted, every[:most])) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def find(wanted: str, among: Sequence[str], kind: str, plural: str = "") -> str:
+    """The exact name, or the only one that differs from it just in case, spacing or a tool's prefix."""
+    for spelt in (str, words.key, words.bare):
+        if len(close := [name for name in among if spelt(name) == spelt(wanted)]) == 1:
+            return close[0]
+    raise DataError(f"{quoted(wanted)} is not a {kind}. The {plural or kind + 's'} are {listed(among)}.")

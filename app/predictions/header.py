@@ -39,6 +39,9 @@ class _Body:
             for cell, numeric, seen, lower in zip(row, self.numeric, self.seen, self.in_lower, strict=True)
         )
 
+    def fractions(self, row: Row) -> int:
+        return sum(words.is_number(cell) and not cell.isdigit() for cell in row)
+
     def numbers_its_columns(self, row: Row) -> bool:
         """pandas names an array's columns 0, 1, 2…, and would have written a score of 1 as 1.0."""
         numbered = [index for index, cell in enumerate(row) if words.is_number(cell)]
@@ -68,9 +71,7 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     if body.numbers_its_columns(rows[0]):
         return Layout(0, 1)
     fitting = [body.fitting(row) for row in rows]
-    titled = [
-        any(map(_is_title, row)) or (not index and body.heads_with_numbers(row)) for index, row in enumerate(rows)
-    ]
+    titled = [any(map(_is_title, row)) or body.heads_with_numbers(row) for row in rows]
     surely_data = next((index for index, count in enumerate(fitting) if count > 1 and not titled[index]), None)
     perhaps_data = next((index for index, count in enumerate(fitting) if count), len(rows))
 
@@ -85,7 +86,8 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     def merit(index: int) -> tuple[int, int, int, int]:
         named = [cell for cell, used in zip(rows[index], body.used, strict=True) if cell and used]
         known = sum(words.names_labels(cell) or words.names_scores(cell) for cell in named)
-        return min(len(named), 2), known, -fitting[index], index
+        unlike = fitting[index] if not body.heads_with_numbers(rows[index]) else body.fractions(rows[index])
+        return min(len(named), 2), known, -unlike, index
 
     above = range(min(perhaps_data + 1, len(rows)) if surely_data is None else surely_data)
     header = max(filter(could_be_header, above), key=merit, default=None)

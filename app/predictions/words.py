@@ -96,6 +96,7 @@ def _naming(pattern: str, unless: str = r"(?!)") -> Callable[[str], bool]:
     return lambda name: bool(found.search(words := split_name(name))) and not barred.search(words)
 
 
+_FILLERS = {"is", "has", "of", "the", "flag", "class", "raw", "mean", "final", "calibrated", "test", "val", "cv"}
 _TRUTH = r"y?true|truth|actuals?|obs|observed|gold|gt|groundtruth|reference"
 _PROBABILITY = r"p|pr|y?probs?|y?probas?|probabilit\w+|phat|posterior|softmax|sigmoid"
 _PREDICTION = r"y?preds?|predict\w*|y?hat|oof|forecasts?|fitted"
@@ -114,7 +115,7 @@ names_labels = _naming(
     rf"^y$|^y (test|val|valid)$|\b(labels?|targets?|outcomes?|{_TRUTH})\b", unless=rf"\b({_SCORE})\b"
 )
 names_only_labels = _naming(r"^((y|labels?|targets?|outcomes?|class|id|name|binary|test|val) ?)+$")
-names_prediction = _naming(rf"\b({_PREDICTION}|guess|decision|argmax|scored labels?)\b|^top (1|label|class)")
+names_prediction = _naming(rf"\b({_PREDICTION}|guess|decision|scored labels?)\b|^argmax$|^top (1|label|class)")
 names_scores = _naming(rf"\b({_SCORE})\b")
 names_probability = _naming(rf"\b({_PROBABILITY})\b")
 names_logits = _naming(r"\b(logits?|logodds|log odds|log ?prob\w*)\b")
@@ -146,3 +147,9 @@ def names_bookkeeping(name: str) -> bool:
     """Neither labels nor scores."""
     kinds = (names_id, names_group, names_weights, names_counts, _names_record, _names_diagnostic)
     return any(names(name) for names in kinds)
+
+
+def subject(name: str) -> set[str]:
+    """What a name is about, beyond its part: `toxic`, in `is_toxic` and in `toxic_prob`."""
+    parts = split_name(name).split()
+    return {part for part in parts if not (names_scores(part) or names_labels(part) or names_family(part))} - _FILLERS

@@ -4,13 +4,16 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.special import entr
 
 from figurebook.app.predictions import words
 from figurebook.app.predictions.columns import Column, sampled
-from figurebook.core.arrays import Floats
+from figurebook.core.arrays import Floats, Integers
 from figurebook.core.empirical_roc import empirical_roc
 from figurebook.core.predictions import Booleans
 
+ENOUGH_ROWS = 20
+"""In fewer, a pattern may well be chance."""
 ROUNDING = 1e-6
 """A probability may stray this far outside [0, 1], as sums in single precision do."""
 
@@ -31,6 +34,10 @@ def lies_within(column: Column, low: float, high: float) -> bool:
 
 def holds_probabilities(column: Column) -> bool:
     return lies_within(column, 0, 1)
+
+
+def mostly_probabilities(column: Column) -> bool:
+    return bool((np.abs(sample(column) - 0.5) <= 0.5).mean() >= 0.8)
 
 
 def numbers_the_rows(column: Column) -> bool:
@@ -124,7 +131,22 @@ def shares_labels(column: Column, truth: Column) -> bool:
     )
 
 
-def agreement(column: Column, other: Column) -> float:
-    """The share of sampled rows in which two columns of labels agree."""
-    places = np.array([-2 if place is None else place for place in [*words.places(column.labels, other.labels), None]])
-    return float((places[sampled(column.codes)] == sampled(other.codes)).mean())
+def dependence(column: Column, other: Column) -> float:
+    """How much two columns of labels say of each other, from 0 to 1, however they are spelt."""
+    first, second = (sampled(labels.codes).astype(np.int64) + 1 for labels in (column, other))
+
+    def information(codes: Integers) -> float:
+        return float(entr(np.unique(codes, return_counts=True)[1] / len(codes)).sum())
+
+    apart = information(first) + information(second)
+    return 2 - 2 * information(first * (second.max() + 1) + second) / apart if apart else 0
+
+
+def is_likeliest_class(column: Column, probabilities: Sequence[Column]) -> bool:
+    top = np.argmax([sample(part) for part in probabilities], axis=0).tolist()
+    return len(set(zip(top, sampled(column.codes).tolist(), strict=True))) == len(set(top)) == len(column.labels)
+
+
+def holds_splits(column: Column) -> bool:
+    """Such as `train` and `test`."""
+    return bool(column.labels) and all(words.key(label) in words.SPLITS for label in column.labels)

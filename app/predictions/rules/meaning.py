@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from figurebook.app.predictions import words
-from figurebook.app.predictions.columns import Column
+from figurebook.app.predictions.columns import Column, sampled
 from figurebook.app.predictions.errors import NONE, DataError, Question, listed, quoted
 from figurebook.app.predictions.faults import RowNumbers
 from figurebook.app.predictions.rules import evidence
@@ -88,45 +88,39 @@ def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, la
     """The predicted class's score: the column of predictions, if the score is the confidence in them."""
     if score.values is None or class_in_name(score, labels)[1] or _is_verdict(truth):
         return None
-    named = prediction_beside(score, columns, truth)
-    classes = max([len(labels), *(len(column.labels) for column in named)])
-    confident = evidence.lies_within(score, 1 / classes - 0.005, 1) or evidence.lies_within(
-        score, 100 / classes - 0.5, 100
-    )
+    guesses = prediction_beside(score, columns, truth)
+    classes = max([len(labels), *(len(column.labels) for column in guesses)])
     is_called = words.names_confidence(score.name)
-    name = quoted(score.name)
+    scale = 100 if score.span[1] > 1.1 and (is_called or words.names_probability(score.name)) else 1
+    # The likeliest class has at least an equal share.
+    is_high = evidence.lies_within(score, scale * (1 / classes - 0.005), scale)
 
-    def ask(options: Sequence[Column], preface: str = "") -> Question:
-        question = (
-            f"{preface}If {name} is the confidence in whichever class was predicted, which column holds that class?"
-        )
-        return Question("predicted", question, [*(column.name for column in options), NONE])
+    def question(options: Sequence[Column], preface: str = "") -> Question:
+        asked = f"If {quoted(score.name)} is the confidence in whichever class was predicted, which column holds that?"
+        return Question("predicted", f"{preface}{asked}", [*(column.name for column in options), NONE])
 
-    if not named:
+    if not guesses:
         alike = [column for column in columns if len(column.labels) > 1 and evidence.shares_labels(column, truth)]
-        if confident and score.span[1] <= 1.1 and (alike or (is_called and len(truth.codes) > 3)):
-            raise ask(alike, f"Column {name} is never below {1 / classes:.2g}. ")
+        if is_high and (alike or (is_called and len(truth.codes) > 3)):
+            raise question(alike, f"Column {quoted(score.name)} is never below {scale / classes:.2g}. ")
         return None
-    guess = named[0]
-    if not evidence.shares_labels(guess, truth) and len(truth.labels) > 1:
-        if confident and score.span[1] <= 1.1 and not evidence.cut_gap(guess, score) >= 0:
-            raise ask([], f"The labels in {quoted(guess.name)} must be spelt as in {quoted(truth.name)} to be used. ")
-        return None
+    guess = guesses[0]
     is_cut = classes == 2 and evidence.cut_gap(guess, score) >= 0
-    if (
-        confident
-        and len(named) == 1
-        and (is_called or not is_cut)
-        and (score.span[1] <= 1.1 or is_called or words.names_probability(score.name))
-    ):
-        return guess
-    if is_cut and not (confident and score.span[1] <= 1.1):
+    if len(truth.labels) > 1 and not evidence.shares_labels(guess, truth):
+        if is_high and not is_cut:
+            raise question([], f"To be used, {quoted(guess.name)} must spell its labels as {quoted(truth.name)} does. ")
         return None
-    if confident or (
-        evidence.holds_probabilities(score) and (is_called or classes > 2 or _is_cut_once_turned(guess, score))
-    ):
-        raise ask(named)
+    if is_high and len(guesses) == 1 and (is_called or not is_cut):
+        return guess
+    may_be = is_called or classes > 2 or _is_high_for_each(guess, score) or _is_cut_once_turned(guess, score)
+    if is_high or (may_be and not is_cut and (is_called or evidence.mostly_probabilities(score))):
+        raise question(guesses)
     return None
+
+
+def is_own_class_score(score: Column, guess: Column) -> bool:
+    """The predictions are this score cut at a threshold, and it is too low in some rows to be a confidence."""
+    return evidence.cut_gap(guess, score) >= 0 and 0 <= score.span[0] < 0.495
 
 
 def _is_verdict(truth: Column) -> bool:
@@ -135,6 +129,12 @@ def _is_verdict(truth: Column) -> bool:
         bool({"correct", "right", "hit"} & set(words.split_name(truth.name).split()))
         and words.plainly_positive(truth.labels) is not None
     )
+
+
+def _is_high_for_each(guess: Column, score: Column) -> bool:
+    """A class's own score would be low where the other is predicted."""
+    codes, high = sampled(guess.codes), evidence.sample(score) >= 0.5
+    return len(guess.labels) == 2 and all(high[codes == place].sum() > 0.6 * (codes == place).sum() for place in (0, 1))
 
 
 def _is_cut_once_turned(guess: Column, score: Column) -> bool:
@@ -153,6 +153,8 @@ def scored_class(score: Column, columns: Sequence[Column], truth: Column, labels
             for code, place in enumerate(places):
                 if evidence.gap(guess.codes == code, score.values) >= 0:
                     named, is_plain = place, True
+    if named is None and _may_name_the_other_class(score, truth, positive):
+        named = 1 - positive
     if named is None or named == positive:
         return positive
     if len(labels) > 2:
@@ -166,3 +168,10 @@ def scored_class(score: Column, columns: Sequence[Column], truth: Column, labels
         return named if agrees else positive
     likely = [labels[named], labels[positive]]
     raise Question("score_of", f"Which class does a high value in {quoted(score.name)} stand for?", likely)
+
+
+def _may_name_the_other_class(score: Column, truth: Column, positive: int) -> bool:
+    """Nothing says whether `prob_benign` belongs to 0 or to 1, and it ranks the rows backwards."""
+    is_about = words.names_probability(score.name) and words.subject(score.name) - words.subject(truth.name)
+    enough = len(truth.labels) == 2 and len(truth.codes) >= evidence.ENOUGH_ROWS
+    return bool(is_about) and enough and evidence.favours(score, truth, positive) < 0.4

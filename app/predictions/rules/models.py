@@ -27,15 +27,17 @@ def grouped(columns: Sequence[Column], truth: Column, labels: Sequence[str]) -> 
 
 def own_scores(columns: Sequence[Column], truth: Column) -> list[Column]:
     """Named after the labels: beside `toxic` and `insult`, `toxic_prob` belongs to the first alone."""
-
-    def subject(column: Column) -> set[str]:
-        parts = words.split_name(column.name).split()
-        return {part for part in parts if not (words.names_scores(part) or words.names_labels(part) or part == "is")}
-
-    targets = [subject(column) for column in columns if len(column.labels) == 2 and not words.names_scores(column.name)]
-    scores = [column for column in columns if evidence.is_graded(column) and words.names_scores(column.name)]
-    is_shared = any(subject(score) in targets and subject(score) not in (set(), subject(truth)) for score in scores)
-    return [score for score in scores if subject(score) == subject(truth)] if is_shared and subject(truth) else []
+    own = words.subject(truth.name)
+    targets = [
+        words.subject(column.name) for column in columns if len(column.labels) == 2 and not is_prediction(column)
+    ]
+    scores = {
+        column: words.subject(column.name)
+        for column in columns
+        if evidence.is_graded(column) and words.names_scores(column.name)
+    }
+    is_shared = any(subject and subject != own and subject in targets for subject in scores.values())
+    return [score for score, subject in scores.items() if subject == own] if is_shared and own else []
 
 
 def likely_models(columns: Sequence[Column], truth: Column, labels: Sequence[str]) -> list[Model]:
@@ -72,6 +74,12 @@ def likely_models(columns: Sequence[Column], truth: Column, labels: Sequence[str
     raise Question("scores", f"Which columns hold the models' scores (at most {MAX_MODELS})?", options)
 
 
+def may_be_a_faulty_model(column: Column) -> bool:
+    """Of a column that is passed over: probabilities with a gap, or nothing at all."""
+    is_like = column.is_empty or (evidence.holds_probabilities(column) and evidence.is_graded(column))
+    return bool(column.number_fault) and is_like and not words.names_bookkeeping(column.name)
+
+
 def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
     """The one sensible choice, or nothing."""
     named = [model for model in models if _is_named(model)]
@@ -79,16 +87,21 @@ def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
     unnamed = [model for model in probabilities if model not in named]
     has_features = len(models) > len({*named, *probabilities})
 
-    # Probabilities first. Among features, an unnamed one is a feature too; without them, it may be a model.
+    hinted = [model for model in models if isinstance(model, Column) and words.names_scores(model.name)]
+
+    # Probabilities first. Among features, an unnamed one is a feature too.
     if sure := [model for model in named if model in probabilities]:
-        if unnamed and not has_features and not all(isinstance(model, Family) for model in sure):
-            return []
-        return [model for model in named if model in sure or (isinstance(model, Column) and _is_rival(model, sure))]
+        chosen = [model for model in named if model in sure or (isinstance(model, Column) and _is_rival(model, sure))]
+        if has_features or any(isinstance(model, Family) for model in sure):
+            return chosen
+        if any(words.names_probability(column.name) for model in sure for column in columns_of(model)):
+            return chosen + [model for model in unnamed if model not in hinted]
+        plain = [model for model in chosen if model in hinted]
+        return plain + [model for model in models if model in (*chosen, *unnamed) and model not in plain]
     # Other scores, if they are named as a model's and no column of probabilities competes.
     if named:
         return [] if unnamed else named
     # With no such names, the columns must be all of a kind.
-    hinted = [model for model in models if isinstance(model, Column) and words.names_scores(model.name)]
     if probabilities and (probabilities == models or all(model in hinted for model in probabilities)):
         return probabilities
     return models if (len(models) == 1 or hinted == models) and (not has_prediction or hinted) else []
@@ -108,8 +121,8 @@ def _is_rival(column: Column, sure: Sequence[Model]) -> bool:
 def _may_hold_scores(column: Column) -> bool:
     if words.names_bookkeeping(column.name) and not (words.names_group(column.name) and not column.is_whole):
         return False
-    if column.values is None:  # A column of scores that is blank, or all errors.
-        return words.names_model(column.name) and not column.labels and not column.label_fault.endswith("be labels.")
+    if column.values is None:
+        return column.is_empty and words.names_model(column.name)
     return words.names_scores(column.name) or not evidence.numbers_the_rows(column)
 
 

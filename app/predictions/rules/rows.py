@@ -48,7 +48,7 @@ def ask_about_groups(spare: Sequence[Column], truth: Column) -> None:
     for column in spare:
         if len(column.labels) < 2:
             continue
-        name, splits = quoted(column.name), {words.key(label) for label in column.labels} <= words.SPLITS
+        name, splits = quoted(column.name), evidence.holds_splits(column)
         if splits or words.names_group(column.name) or _repeats_the_cases(column, truth, ids):
             what = "parts of the data" if splits else "several models"
             raise Question("by", f"Does {name} divide the rows among {what}, to be shown apart?", [column.name, NONE])
@@ -102,8 +102,7 @@ def groups(by: Column, truth: Column, spare: Sequence[Column], models: int) -> t
     rows = [np.flatnonzero(codes == place) for place in range(len(by.labels))]
     ids = _ids(spare)
     # Parts of the data are other cases, even if each is numbered from the start.
-    splits = {words.key(label) for label in by.labels} <= words.SPLITS
-    aligned = _aligned(rows, ids, truth) if ids and not splits else None
+    aligned = _aligned(rows, ids, truth) if ids and not evidence.holds_splits(by) else None
     return dict(zip(by.labels, aligned or rows, strict=True)), aligned is not None
 
 

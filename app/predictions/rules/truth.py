@@ -1,6 +1,6 @@
 """Which column holds the true labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,11 +8,11 @@ from figurebook.app.predictions import words
 from figurebook.app.predictions.columns import Column, sampled
 from figurebook.app.predictions.errors import DataError, Question, listed, quoted
 from figurebook.app.predictions.rules import evidence
+from figurebook.app.predictions.rules.families import named_classes
 
 _FEW_CLASSES = 20
-_ENOUGH_ROWS = 20
-"""With fewer, a perfect classifier is as likely as a prediction."""
-_MOST_RANKED = 30
+_MOST_WEIGHED = 30
+"""Bounds the work on a very wide file."""
 
 
 def true_labels(columns: Sequence[Column], outputs: Sequence[Column], predicted: Column | None) -> Column:
@@ -20,55 +20,9 @@ def true_labels(columns: Sequence[Column], outputs: Sequence[Column], predicted:
 
     A faulty column may be the answer, so that its fault is reported.
     """
-    scores = sorted(filter(_may_be_score, outputs), key=lambda column: not words.names_model(column.name))
-    guesses = [predicted] if predicted else [column for column in columns if is_prediction(column)]
-    widths = {len(run) for run in evidence.distributions(outputs)}
-    possible = [column for column in columns if _may_be_labels(column, guesses, widths)]
-    titled = [column for column in columns if words.names_labels(column.name) and column not in guesses]
-    doubts = [_unfit(column) for column in titled if column not in possible and not _may_be_score(column)]
-
-    def likeness(column: Column) -> float:
-        return evidence.agreement(guesses[0], column) if guesses else _association(column, scores)
-
-    def ask(likely: Sequence[Column], doubted: Sequence[Column] = ()) -> DataError:
-        ranked = sorted(likely[:_MOST_RANKED], key=lambda column: (column in doubted, -likeness(column)))
-        spare = [column for column in columns if len(column.labels) == 2 and column.is_whole]
-        options = [column.name for column in dict.fromkeys([*ranked, *likely, *possible, *spare])]
-        if options:
-            return Question("label", " ".join([*doubts[:1], "Which column holds the true labels?"]), options)
-        names = listed(column.name for column in columns)
-        return DataError(
-            doubts[0] if doubts else f"No column holds true labels, such as 1 and 0. The columns are {names}."
-        )
-
-    # Named as the truth.
-    if named := [column for column in possible if words.names_truth(column.name)]:
-        named = _distinct(_matching_the_model(named, guesses, widths))
-        if len(named) > 1:
-            raise ask(named)
-        return named[0]
-
-    # The same classes as the model.
-    likely = _distinct(_matching_the_model(possible, guesses, widths))
-    called = [column for column in likely if column in titled]
-
-    # A cut of the score is a prediction.
-    doubted = []
-    for column in [] if guesses else (called or likely)[:_MOST_RANKED]:
-        if doubt := _why_a_prediction(
-            column, scores[:10], [other for other in likely if other is not column], column in called
-        ):
-            doubts.insert(0, doubt)
-            doubted.append(column)
-
-    # Named as labels, or else the only candidate.
-    rest = [column for column in likely if column not in doubted]
-    trusted = [column for column in called if column not in doubted]
-    if len(trusted) == 1 and (words.names_only_labels(trusted[0].name) or _is_closest(trusted[0], rest, likeness)):
-        return trusted[0]
-    if len(rest) == 1 and not called and len(doubts) == len(doubted):
-        return rest[0]
-    raise ask(trusted if len(trusted) > 1 else likely, doubted)
+    search = _Search(columns, outputs, predicted)
+    found = search.named_as_the_truth() or search.likeliest()
+    return search.spelt_as_in_the_scores(found)
 
 
 def is_prediction(column: Column) -> bool:
@@ -77,98 +31,165 @@ def is_prediction(column: Column) -> bool:
     return words.names_prediction(column.name) and bool(column.labels) and column.is_whole and few
 
 
+class _Search:
+    def __init__(self, columns: Sequence[Column], outputs: Sequence[Column], predicted: Column | None) -> None:
+        self.columns = columns
+        scores = sorted(filter(_may_be_score, outputs), key=lambda column: not words.names_model(column.name))
+        self.scores = scores[:_MOST_WEIGHED]
+        self.guesses = [predicted] if predicted else list(filter(is_prediction, columns))[:_MOST_WEIGHED]
+        self.distributions = list(evidence.distributions(outputs))
+        self.widths = {len(run) for run in self.distributions}
+        self.possible = list(filter(self._may_be_labels, columns))
+
+    def named_as_the_truth(self) -> Column | None:
+        """A plain name: `y_true`, `actual` or `obs` needs no more evidence."""
+        named = self._like_the_model([column for column in self.possible if words.names_truth(column.name)])
+        if len(named) > 1:
+            raise self._question(named)
+        return named[0] if named else None
+
+    def likeliest(self) -> Column:
+        """Of the candidates that are no predictions, the one named as labels, or else the only one."""
+        likely = self._like_the_model(self.possible)
+        titled = [column for column in likely if words.names_labels(column.name)]
+        doubts = {
+            column: doubt
+            for column in (titled or likely)[:_MOST_WEIGHED]
+            if (doubt := self._why_a_prediction(column, has_rival=len(likely) > 1))
+        }
+        rest = [column for column in likely if column not in doubts]
+        named = [column for column in rest if column in titled or (not titled and self._is_scored_by_name(column))]
+        if len(named) == 1 and (named[0] not in titled or self._holds_against(named[0], rest)):
+            return named[0]
+        unfit = self._why_the_named_column_is_unfit()
+        if len(rest) == 1 and not titled and not unfit:
+            return rest[0]
+        raise self._question(named if len(named) > 1 else likely, list(doubts), next(iter(doubts.values()), unfit))
+
+    def spelt_as_in_the_scores(self, found: Column) -> Column:
+        """Beside a class's number may stand its name. That is used if the scores are named after the classes."""
+        for twin in self.possible[:_MOST_WEIGHED]:
+            if twin.values is None and twin is not found and np.array_equal(twin.codes, found.codes):
+                named = {place for score in self.scores for place, _ in named_classes(score.name, twin.labels)}
+                if named - {words.plainly_positive(found.labels)} and found.values is not None:
+                    return twin
+        return found
+
+    def _may_be_labels(self, column: Column) -> bool:
+        size, name = len(column.labels), column.name
+        if not size or not column.is_whole or column in self.guesses:
+            return False
+        if words.names_labels(name):
+            return size <= 2 or words.names_only_labels(name) or not evidence.numbers_the_rows(column)
+        if words.names_scores(name) or words.names_bookkeeping(name) or evidence.holds_splits(column):
+            return False
+        if size == 1:  # A remark that is the same in every row is no label, though a column of zeros may be.
+            return words.is_positive(column.labels[0]) is not None
+        if size == 2:
+            return 2 * sum(column.sizes) > len(column.codes)
+        if size in self.widths or any(2 * len(guess.labels) > size for guess in self._guesses_of(column)):
+            return not evidence.numbers_the_rows(column)
+        return size <= _FEW_CLASSES and 3 * size <= 2 * len(column.codes)
+
+    def _guesses_of(self, column: Column) -> list[Column]:
+        return [guess for guess in self.guesses if evidence.shares_labels(guess, column)]
+
+    def _like_the_model(self, columns: list[Column]) -> list[Column]:
+        """The model's classes: those with the labels that are predicted, or with a label for each probability.
+
+        One that is named as labels stays, and so does the one that follows the predictions most closely.
+        """
+        fitting = [
+            column
+            for column in columns
+            if any(max(len(guess.labels), 2) == len(column.labels) for guess in self._guesses_of(column))
+        ]
+        if fitting:
+            few = [column for column in columns[:_MOST_WEIGHED] if len(column.labels) <= len(fitting[0].labels) + 1]
+            fitting.append(max([fitting[0], *few], key=self._likeness))
+        fitting = [column for column in fitting or columns if len(column.labels) in self.widths] or fitting or columns
+        return _distinct([column for column in columns if column in fitting or words.names_only_labels(column.name)])
+
+    def _why_a_prediction(self, column: Column, has_rival: bool) -> str:
+        """A cut of the score is a prediction. A perfect classifier looks the same, so a lone column needs more."""
+        if self._guesses_of(column):
+            return ""
+        name, rows = quoted(column.name), len(column.codes)
+        is_contested = has_rival and words.names_labels(column.name)
+        for score in self.scores:
+            room = evidence.cut_gap(column, score)
+            # Scores crowd up to a threshold from both sides, whereas a perfect classifier leaves a gap.
+            crowded = room <= min(8 / rows + 0.011, 0.19) * (score.span[1] - score.span[0])
+            if room >= 0 and (is_contested or (crowded and rows >= evidence.ENOUGH_ROWS)):
+                return f"Column {name} is just {quoted(score.name)} cut at a threshold, so it looks like a prediction."
+        if is_contested and any(evidence.is_likeliest_class(column, run) for run in self.distributions):
+            return f"Column {name} always names the likeliest class, so it looks like a prediction."
+        if words.split_name(column.name).endswith("label") and len(column.labels) > 1:
+            # Hugging Face's pipelines and PyCaret 2 call their prediction "label", and its confidence "score".
+            piped = all(label in ("POSITIVE", "NEGATIVE") or label.startswith("LABEL_") for label in column.labels)
+            for score in self.scores[:1]:
+                so_named = words.split_name(score.name).endswith(("score", "confidence"))
+                is_suspect = has_rival or (so_named and (piped or rows >= evidence.ENOUGH_ROWS))
+                if is_suspect and evidence.lies_within(score, 1 / len(column.labels), 1):
+                    return f"Column {name} looks like a prediction, with its confidence in {quoted(score.name)}."
+        return ""
+
+    def _is_scored_by_name(self, column: Column) -> bool:
+        """As `ChurnFlag` is by `p_churn`."""
+        own = words.subject(column.name)
+        named = [score for score in self.scores if words.names_probability(score.name)]
+        return len(column.labels) == 2 and any(own & words.subject(score.name) for score in named)
+
+    def _holds_against(self, column: Column, rivals: Sequence[Column]) -> bool:
+        """`fraud_label` or `target_audience` may be a feature's name, so the data must agree."""
+        if words.names_only_labels(column.name):
+            return True
+        return self._likeness(column) >= max(map(self._likeness, rivals[:_MOST_WEIGHED]))
+
+    def _why_the_named_column_is_unfit(self) -> str:
+        for column in self.columns:
+            if words.names_labels(column.name) and column not in (*self.possible, *self.scores, *self.guesses):
+                return column.label_fault or f"Column {quoted(column.name)} holds measurements, and not labels."
+        return ""
+
+    def _likeness(self, column: Column) -> float:
+        """How closely the column follows the model's output."""
+        if self.guesses:
+            return max(evidence.dependence(guess, column) for guess in self.guesses[:3])
+        if not self.scores:
+            return 0
+        codes, values = sampled(column.codes), evidence.sample(self.scores[0])
+        return max(abs(evidence.area(codes == place, values) - 0.5) for place in np.argsort(column.sizes)[-3:])
+
+    def _question(self, likely: Sequence[Column], doubted: Sequence[Column] = (), preface: str = "") -> DataError:
+        ranked = sorted(likely[:_MOST_WEIGHED], key=lambda column: (column in doubted, -self._likeness(column)))
+        spare = [column for column in self.columns if len(column.labels) == 2 and column.is_whole]
+        options = [column.name for column in dict.fromkeys([*ranked, *likely, *self.possible, *spare])]
+        if not likely:
+            names = listed(column.name for column in self.columns)
+            preface = preface or f"No column looks like true labels, such as 1 and 0. The columns are {names}."
+        if not options:
+            return DataError(preface)
+        return Question("label", f"{preface} Which column holds the true labels?".lstrip(), options)
+
+
 def _may_be_score(column: Column) -> bool:
     named = words.names_scores(column.name) or words.names_model(column.name)
     return evidence.is_graded(column) and not is_prediction(column) and (named or evidence.holds_probabilities(column))
 
 
-def _may_be_labels(column: Column, guesses: Sequence[Column], widths: set[int]) -> bool:
-    size, name = len(column.labels), column.name
-    if not size or not column.is_whole or column in guesses:
-        return False
-    if words.names_labels(name):
-        return (
-            size <= 2 or not evidence.numbers_the_rows(column) or column.values is None or words.names_only_labels(name)
-        )
-    if words.names_scores(name) or words.names_bookkeeping(name):
-        return False
-    if size == 1:  # A remark that is the same in every row is no label, though a column of zeros may be.
-        return words.is_positive(column.labels[0]) is not None
-    if size == 2:
-        return not {words.key(label) for label in column.labels} <= words.SPLITS and 2 * sum(column.sizes) > len(
-            column.codes
-        )
-    if size in widths or any(
-        evidence.shares_labels(guess, column) and 2 * len(guess.labels) > size for guess in guesses
-    ):
-        return column.values is None or not evidence.numbers_the_rows(column)
-    return size <= _FEW_CLASSES and 3 * size <= 2 * len(column.codes)
-
-
-def _unfit(column: Column) -> str:
-    return column.label_fault or f"Column {quoted(column.name)} holds measurements, and not labels."
-
-
-def _matching_the_model(columns: list[Column], guesses: Sequence[Column], widths: set[int]) -> list[Column]:
-    """Those with the labels that are predicted, or with a label for each probability. Or all, if none has."""
-    for guess in guesses[:1]:
-        sharing = [column for column in columns if evidence.shares_labels(guess, column)]
-        closest = max(sharing, key=lambda column: evidence.agreement(guess, column), default=None)
-        size = max(len(guess.labels), 2)
-        columns = [column for column in sharing if len(column.labels) == size or column is closest] or columns
-    return [column for column in columns if len(column.labels) in widths] or columns
-
-
 def _distinct(columns: list[Column]) -> list[Column]:
     """Columns that divide the rows alike, such as a class's number and its name, are one reading."""
-    kept: dict[bytes, list[Column]] = {}
+    groups: dict[bytes, list[Column]] = {}
     for column in columns:
-        kept.setdefault(sampled(column.codes).tobytes(), []).append(column)
+        groups.setdefault(sampled(column.codes).tobytes(), []).append(column)
+
+    def merit(column: Column) -> tuple[bool, bool]:
+        return words.names_labels(column.name), words.plainly_positive(column.labels) is not None
+
     found = []
-    for alike in kept.values():
+    for alike in groups.values():
         sides = {words.plainly_positive(column.labels) for column in alike} - {None}
         same = len(sides) < 2 and all(np.array_equal(column.codes, alike[0].codes) for column in alike[1:])
-        best = max(
-            alike,
-            key=lambda column: (words.plainly_positive(column.labels) is not None, words.names_labels(column.name)),
-        )
-        found += [best] if same else alike
+        found += [max(alike, key=merit)] if same else alike
     return found
-
-
-def _why_a_prediction(column: Column, scores: Sequence[Column], rivals: Sequence[Column], is_called: bool) -> str:
-    """A perfect classifier looks like a cut too, so a lone candidate is doubted only on stronger evidence."""
-    name, rows = quoted(column.name), len(column.codes)
-    for score in scores:
-        room = evidence.cut_gap(column, score)
-        # Scores crowd up to a threshold from both sides, whereas a perfect classifier leaves a gap.
-        tight = rows >= _ENOUGH_ROWS and room <= min(8 / rows + 0.011, 0.19) * (score.span[1] - score.span[0])
-        if room >= 0 and (tight or (rivals and is_called)):
-            return f"Column {name} is just {quoted(score.name)} cut at a threshold, so it looks like a prediction."
-    for run in evidence.distributions(scores):
-        top = np.argmax([evidence.sample(score) for score in run], axis=0)
-        pairs = set(zip(top.tolist(), sampled(column.codes).tolist(), strict=True))
-        if rivals and is_called and len(pairs) == len(set(top.tolist())) == len(column.labels):
-            return f"Column {name} always names the likeliest class, so it looks like a prediction."
-    if words.split_name(column.name).endswith("label") and len(scores) == 1 and len(column.labels) > 1:
-        # Hugging Face's pipelines and PyCaret 2 call their prediction "label", and its confidence "score".
-        confident = evidence.lies_within(scores[0], 1 / len(column.labels), 1)
-        as_written = words.split_name(scores[0].name).endswith(("score", "confidence"))
-        pipeline = all(label in ("POSITIVE", "NEGATIVE") or label.startswith("LABEL_") for label in column.labels)
-        if confident and (rivals or (as_written and (pipeline or rows >= _ENOUGH_ROWS))):
-            return f"Column {name} looks like a prediction, with its confidence in {quoted(scores[0].name)}."
-    return ""
-
-
-def _association(column: Column, scores: Sequence[Column]) -> float:
-    """How well the likeliest score tells the column's commonest labels from the rest. It only orders candidates."""
-    if not scores:
-        return 0
-    codes, values = sampled(column.codes), evidence.sample(scores[0])
-    common = np.argsort(column.sizes)[-3:]
-    return max(abs(evidence.area(codes == place, values) - 0.5) for place in common)
-
-
-def _is_closest(column: Column, among: Sequence[Column], likeness: Callable[[Column], float]) -> bool:
-    """Settles a name such as `fraud_label` or `target_audience`, which may be a feature's."""
-    return likeness(column) >= max(map(likeness, among[:_MOST_RANKED]))

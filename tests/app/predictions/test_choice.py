@@ -46,6 +46,9 @@ def table(spec):
         ("label=y,score=p,weight_kg=shuffled", "label", ["score"]),
         ("label=y,age=real,forest=p", "label", ["forest"]),
         ("label=y,age=real,share=q,probability=p", "label", ["probability"]),
+        ("label=y,ours=q,probability=p", "label", ["probability", "ours"]),
+        ("label=y,ours=q,logistic=p", "label", ["ours", "logistic"]),
+        ("label=y,quality_score=q,probability=p", "label", ["probability"]),
         ("label=y,logit=real,prob=p", "label", ["prob"]),
         ("label=y,svm_score=real,forest_prob=p", "label", ["svm_score", "forest_prob"]),
         ("label=y,model_0=p,model_1=q", "label", ["model_0", "model_1"]),
@@ -69,7 +72,6 @@ def test_one_sensible_reading(spec, label, scores):
         ("y_pred=flag,y_prob=p", "label", ("y_pred",)),
         ("grade=three,smoker=flag,score=p", "label", ("smoker", "grade")),
         ("label=three,smoker=flag,score=p", "positive", ("0", "1", "2")),
-        ("label=y,share=q,probability=p", "scores", ("probability", "share")),
         ("label=y,age=real,y_pred=flag", "scores", ("age", "y_pred")),
         ("label=y,age=real,ours=p", "scores", ("ours", "age")),
         ("label=y,a=p,b=not_p", "scores", ("a", "b")),
@@ -138,6 +140,19 @@ def test_a_score_that_may_belong_to_the_negative_class():
         assert [column.tolist() for column in choose(table(spec), **choice).predictions.scores.values()] == [
             COLUMNS["p"]
         ]
+
+
+def test_one_slip_does_not_change_what_a_confidence_means():
+    text = "actual,predicted,score\nyes,yes,0.8\nyes,yes,0.7\nyes,no,0.55\nno,no,0.95\nno,no,0.9\nno,no,0.85"
+    with pytest.raises(Question, match="confidence"):
+        choose(read_pasted(text.replace("0.7", "7")))
+    with pytest.raises(DataError, match="row 3, column “actual” holds “yse”"):
+        choose(read_pasted(text.replace("yes,yes,0.7", "yse,yes,0.7")))
+
+
+def test_a_column_passed_over_for_a_fault_is_noted_with_it():
+    notes = choose(read_pasted("y,age,prob,ours\n1,31,0.9,0.8\n0,45,0.2,\n1,52,0.6,0.7")).notes
+    assert "In row 3, column “ours” is empty." in " ".join(notes)
 
 
 def test_percentages_become_the_decimals_that_were_meant():

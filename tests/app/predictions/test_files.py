@@ -190,6 +190,7 @@ FORMS = {
     "full-width digits": CLEAN.replace("0.9", "０．９"),
     "some percentages": CLEAN.replace("0.35", "35\xa0%"),
     "numbers as headers": "Survived,0.5\n" + lines(),
+    "numbers as headers, under a title": "My report\nThreshold,0.5\nSurvived,2024\n" + lines(),
     "R's row names with commas": '"y","p"\n' + lines('"P{i}",{y},{s}'),
     "printed scalars": "label,score\n" + lines("{y},tensor({s})"),
     "gzip": gzip.compress(CLEAN.encode("utf-16")),

@@ -119,6 +119,14 @@ TWO_CLASSES = {
     "pandas, gzip": (lambda s: gzip.compress(table({"label": s.y, "score": s.p}).encode()), {}),
     "pandas, JSON Lines": (
         lambda s: pd.DataFrame({"y": s.y == 1, "p": s.p}).to_json(orient="records", lines=True), {}),
+    "a class's name beside its number": (
+        lambda s: table({"label": 1 - s.y, "kind": named(s.y, "benign", "malignant"), "p_malignant": s.p}), {}),
+    "a class that is not named in the labels": (lambda s: table({"y": s.y, "prob_benign": 1 - s.p}), {"score_of": "0"}),
+    "a flag that the score is named after": (
+        lambda s: table({"cabin": s.cabin, "sex": s.sex, "ChurnFlag": s.y, "p_churn": s.p}), {}),
+    "a flag spelt like the prediction": (
+        lambda s: table({"sex": s.sex, "diagnosis": named(s.y, "B", "M"), "pred": s.guess, "prob": s.p}),
+        {"label": "diagnosis", "positive": "M"}),
     "signed labels": (lambda s: table({"y": 2 * s.y - 1, "prob_-1": 1 - s.p, "prob_1": s.p}), {}),
     "a denied label": (
         lambda s: table({"class": named(s.y, "not fraud", "fraud"), "p_not_fraud": 1 - s.p, "p_fraud": s.p}), {}),
