@@ -1,69 +1,34 @@
 """Entropy, cross-entropy and the lengths of real codes."""
 
-import math
 from textwrap import fill
 
 from figurebook.figures.code_lengths import charts
 from figurebook.figures.code_lengths.inputs import Inputs, alphabet_of
-from figurebook.figures.code_lengths.result import PER_BIT, Result, amount, compute
-from figurebook.figures.code_lengths.table import model_codes_table, source_codes_table
+from figurebook.figures.code_lengths.result import Result, compute
+from figurebook.figures.code_lengths.summary import readouts, takeaway
+from figurebook.figures.code_lengths.tables import model_codes_table, source_codes_table
 from figurebook.figures.code_lengths.tree import tree_chart
 from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Readout, Scene
-
-
-def takeaway(result: Result) -> str:
-    totals, units = result.totals, result.totals.units
-    floor = f"The source needs at least {amount(totals.entropy)} {units} a symbol"
-    if totals.cross_entropy == math.inf:
-        pairs = zip(result.symbols, result.source_weights, result.blended_weights, strict=True)
-        missed = next(symbol for symbol, p, q in pairs if p and not q)
-        return f"{floor}. The model rules out “{missed}”, which does occur, so the cross-entropy is infinite."
-    if result.source_weights != result.blended_weights:
-        return (
-            f"{floor}. The model adds a KL of {amount(totals.kl)}, for a cross-entropy of "
-            f"{amount(totals.cross_entropy)}; its Huffman code spends {amount(totals.model_huffman_length)}."
-        )
-    if sum(map(bool, result.source_weights)) == 1:
-        return f"Only one symbol can occur and the model knows it, so there is nothing to send: 0 {units}."
-    if all(weight.bit_count() <= 1 for weight in (*result.source_weights, sum(result.source_weights))):
-        return (
-            f"{floor}. The model is right and every ideal length is a whole number of bits, so Huffman wastes nothing."
-        )
-    sentence = f"{floor}. The model is right, but whole bits make Huffman spend {amount(totals.huffman_length)}"
-    best, size = min(zip(result.blocks.block_huffman_bits_per_symbol, result.blocks.block_sizes, strict=True))
-    if best < result.source.huffman_expected_length:
-        sentence += f"; blocks of {size} bring that to {amount(PER_BIT[units] * best)}"
-    return sentence + "."
+from figurebook.figures.scene import Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    totals, units, alphabet = result.totals, result.totals.units, result.alphabet
     tree_weights = result.source_weights if inputs.tree == "source" else result.blended_weights
-    ignored = {"weights": not alphabet.source_handles, "model_weights": alphabet.model_is_typed}
-    ignored["pseudocount"] = not alphabet.model_is_typed
-    return Scene(
-        takeaway(result),
-        [
-            Readout("Entropy", totals.entropy, amount, "truth", note=f"{units} a symbol", answer=False),
-            Readout("Huffman for p", totals.huffman_length, amount, "accent", note=f"{units} a symbol"),
-            Readout("Cross-entropy", totals.cross_entropy, amount, "model", note=f"entropy + KL {amount(totals.kl)}"),
-            Readout("Huffman for q", totals.model_huffman_length, amount, "model", note=f"{units}, used on p"),
-        ],
-        [
-            charts.bars_chart(inputs, result),
-            charts.area_chart(inputs, result),
-            tree_chart(result.symbols, tree_weights, inputs.tree, inputs.merge_progress),
-            charts.totals_chart(result),
-            charts.blocks_chart(result.blocks, result.source.entropy_bits, result.largest_block_size, units),
-            charts.lengths_chart(result),
-            charts.kraft_chart(result),
-            source_codes_table(result),
-            model_codes_table(result),
-        ],
-        unused=[name for name, is_ignored in ignored.items() if is_ignored],
+    panels = (
+        charts.bars_chart(inputs, result),
+        charts.area_chart(inputs, result),
+        tree_chart(result.symbols, tree_weights, inputs.tree, inputs.merge_progress),
+        charts.totals_chart(result),
+        charts.blocks_chart(result.blocks, result.source.entropy_bits, result.largest_block_size, inputs.units),
+        charts.lengths_chart(result),
+        charts.kraft_chart(result),
+        source_codes_table(result),
+        model_codes_table(result),
     )
+    in_use = result.alphabet.in_use
+    unused = ["pseudocount" if "model_weights" in in_use else "model_weights", *["weights"] * ("weights" not in in_use)]
+    return Scene(takeaway(result), readouts(result), panels, unused, in_use)
 
 
 def python(inputs: Inputs) -> str:
@@ -172,15 +137,16 @@ Drag a bar and the others rescale, so that each set still adds up to 1.
 
 In the **area picture** each symbol is as wide as its probability and as tall as its length, so area is mean length. The
 solid rectangles have the ideal heights $-\log p$, and cover the entropy. The stepped line shows other lengths. Hatching
-is what they lose, and solid colour above the line is what they gain. The gain never exceeds the loss. For the model's
-ideal lengths $-\log q$, the net loss is the KL divergence.
+is their extra length, and solid colour above the line is what they save. The saving never exceeds the extra. For the
+model's ideal lengths $-\log q$, the difference is the KL divergence. The whole area under that line is the
+cross-entropy, which machine learning calls the loss.
 
 Real codewords have a whole number of bits. **Shannon's code** rounds each ideal length up. **Huffman's code** merges
 the two least likely nodes until one tree is left, and no prefix code is shorter on average. So there are **four
 numbers**: the ideal and the real cost of a code made for $p$, and the same two for a code made for $q$ but
 used on $p$. The last can fall on either side of the cross-entropy.
 
-**Blocks** give one codeword to $n$ independent symbols, which then share the rounding loss: under $1/n$ bits each.
+**Blocks** give one codeword to $n$ independent symbols, which then share the cost of rounding: under $1/n$ bits each.
 Typed text supplies letter frequencies only: real language, where each letter hints at the next, can be compressed much
 further. The frequencies in *English letters* are David MacKay's, from *Information Theory, Inference, and Learning
 Algorithms*.

@@ -1,5 +1,6 @@
 """The inputs of code-lengths, and how weights and typed text become two distributions over one alphabet."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from string import ascii_lowercase
@@ -8,7 +9,9 @@ import param
 
 from figurebook.core.decimals import as_decimal
 from figurebook.core.letters import SPACE, alphabetical, letter_counts
-from figurebook.figures.inputs import Choice, Number, Numbers, Text, linear_stops
+from figurebook.core.weights import probabilities
+from figurebook.figures.inputs import Choice, Number, Numbers, Text
+from figurebook.figures.shares import Weights
 
 NAMES = ascii_lowercase + SPACE + "12345"
 """The symbols that a list of weights stands for."""
@@ -18,17 +21,12 @@ OTHER = "…"
 STARTING_MODEL = (0.1, 0.15, 0.4, 0.3, 0.05)
 
 
-class WeightList(Numbers):
-    """Weights at any scale, so a drag snaps to about two significant digits."""
-
+class WeightList(Weights):
     __slots__ = ()
 
-    def __init__(self, default: tuple[float, ...], *, label: str, doc: str, group: str) -> None:
-        lengths = (1, len(NAMES))
-        super().__init__(default, bounds=(0, 1e6), lengths=lengths, step=1e6, label=label, doc=doc, group=group)
+    def __init__(self, default: tuple[float, ...], *, longest: int, label: str, doc: str, group: str) -> None:
+        super().__init__(default, most=1e6, longest=longest, label=label, doc=doc, group=group)
         self.allowed += ", and not all 0"
-        large = (digits * 10**decade / 10 for decade in range(6) for digits in range(11, 101))
-        self.stops = (0, 0.001, 0.002, *linear_stops(0.005, 1, 0.005), *large)
 
     def accepts(self, value: object) -> bool:
         return super().accepts(value) and isinstance(value, tuple) and any(value)
@@ -81,12 +79,14 @@ class Inputs(param.Parameterized):
     units = Choice("bits", options={"bits": "Bits", "nats": "Nats"}, label="Units", doc="One bit is ln 2 = 0.693 nats.")
     weights = WeightList(
         (0.45, 0.25, 0.15, 0.1, 0.05),
+        longest=len(NAMES),
         label="Source weights",
-        doc="One for each symbol: a, b, c and so on. They need not add up to 1.",
+        doc="One for each symbol: a, b, c and so on. Counts and fractions are scaled to add up to 1.",
         group="Source and model",
     )
     model_weights = WeightList(
         STARTING_MODEL,
+        longest=MOST_SYMBOLS,
         label="Model weights",
         doc="Weights beyond the source's are ignored, and the last is repeated if there are too few.",
         group="Source and model",
@@ -128,10 +128,8 @@ class Alphabet:
     source: tuple[float, ...]
     model: tuple[float, ...]
     """As given, before blending."""
-    source_handles: int
-    """How many symbols, from the first, are entries of `weights`."""
-    model_handles: int
-    model_is_typed: bool
+    in_use: Mapping[str, tuple[float, ...]]
+    """The probabilities that `weights` and `model_weights` stand for, unless a text has replaced them."""
     notices: tuple[str, ...]
     """Whatever was done to make the inputs fit together."""
 
@@ -165,22 +163,23 @@ def _alphabet(
         return tuple(rare if symbol == OTHER else counts.get(symbol, 0) for symbol in symbols)
 
     source = counted(letters) if letters else weights + (0,) * len(others)
+    in_use = {} if letters else {"weights": probabilities(weights)}
     if model_letters:
         model = tuple(float(count + as_decimal(pseudocount)) for count in counted(model_letters))
-        return Alphabet(symbols, source, model, len(named), 0, True, tuple(notices))
-    fitted, notice = _fitted(model_weights, len(symbols), typed=bool(letters))
-    handles = min(len(symbols), len(NAMES)) if fitted else 0
-    notices += [notice] if notice else []
-    return Alphabet(symbols, source, fitted or (1,) * len(symbols), len(named), handles, False, tuple(notices))
+    else:
+        model, notice = _fitted(model_weights, len(symbols), typed=bool(letters))
+        in_use["model_weights"] = probabilities(model)
+        notices += [notice] if notice else []
+    return Alphabet(symbols, source, model, in_use, tuple(notices))
 
 
-def _fitted(weights: tuple[float, ...], symbols: int, *, typed: bool) -> tuple[tuple[float, ...] | None, str]:
-    """Model weights for this many symbols, or None for a uniform model, and what was done to get them."""
+def _fitted(weights: tuple[float, ...], symbols: int, *, typed: bool) -> tuple[tuple[float, ...], str]:
+    """Model weights for this many symbols, and what was done to get them."""
     given = len(weights)
     if typed and weights == STARTING_MODEL:
-        return None, "q is uniform until you set it."
+        return (1,) * symbols, "q is uniform until you set it."
     if not any(weights[:symbols]):
-        return None, "q is uniform: its first weights are all 0."
+        return (1,) * symbols, "q is uniform: its first weights are all 0."
     if given > symbols:
         return weights[:symbols], f"q uses {symbols} of its {given} weights."
     return weights + weights[-1:] * (symbols - given), "q repeats its last weight." if given < symbols else ""

@@ -9,15 +9,9 @@ from figurebook.core.code_lengths import ModelCoding, SourceCoding, model_coding
 from figurebook.core.entropy import NATS_PER_BIT
 from figurebook.core.weights import blended, whole_weights
 from figurebook.figures.code_lengths.inputs import Alphabet, Inputs, alphabet_of
-from figurebook.figures.digits import number
 from figurebook.figures.figure import DRAWING_ONLY, INLINE
 
 PER_BIT = {"bits": 1, "nats": NATS_PER_BIT}
-
-
-def amount(length: float) -> str:
-    """Three decimals for the usual lengths, so that entropy and KL can be added by eye."""
-    return number(length, 3 + (length >= 0.9995) + (length >= 9.9995))
 
 
 @dataclass(frozen=True)

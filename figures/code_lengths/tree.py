@@ -6,8 +6,8 @@ import numpy as np
 
 from figurebook.core.huffman import Merge, huffman_code
 from figurebook.core.weights import probabilities
-from figurebook.figures.digits import probability, short
-from figurebook.figures.marks import Dots, Label, Line, Mark, Role, Weight
+from figurebook.figures.digits import added, probability, short
+from figurebook.figures.marks import Dots, Label, Line, Marks, Role, Weight
 from figurebook.figures.scene import Chart, blank
 
 ROOMY = 8
@@ -26,14 +26,14 @@ def tree_chart(symbols: tuple[str, ...], weights: tuple[int, ...], whose: str, p
     role: Role = "truth" if whose == "source" else "model"
     roomy, decimals = len(leaves) <= ROOMY, 3 if len(leaves) <= 6 else 2
 
-    def branches(name: str, nodes: list[int], role: Role, weight: Weight) -> Line:
+    def branches(nodes: list[int], role: Role, weight: Weight) -> Line:
         corners = [
             ([x[zero], x[zero], x[one], x[one], np.nan], [y[zero], y[node], y[node], y[one], np.nan])
             for node in nodes
             for zero, one, _ in [made[node]]
         ]
         xs, ys = np.reshape(corners, (-1, 2, 5)).transpose(1, 0, 2)
-        return Line(name, xs.ravel(), ys.ravel(), role, weight=weight)
+        return Line("", xs.ravel(), ys.ravel(), role, weight=weight)
 
     def dots(name: str, nodes: list[int], role: Role, size: float, hollow: bool = False) -> Dots:
         tips = [
@@ -44,44 +44,45 @@ def tree_chart(symbols: tuple[str, ...], weights: tuple[int, ...], whose: str, p
         xs, ys = [x[node] for node in nodes], [y[node] for node in nodes]
         return Dots(name, xs, ys, role, size=size, hollow=hollow, tips=tips)
 
-    marks: list[Mark] = [
-        branches("Branches", list(made), role, "normal" if roomy else "thin"),
-        dots("Joined", [node for node in x if node in words], role, 7 if roomy else 4),
-        dots("Not yet joined", roots, "ink", 9 if roomy else 6),
-    ]
+    def leaf_labels(leaf: int) -> Marks:
+        if not roomy:
+            return Label(symbols[leaf], x[leaf], 0, side="below", size="small")
+        lift = 0 if len(leaves) <= 6 else 0.8 * (1 - x[leaf] % 2)  # Long words take turns on two lines.
+        word = words.get(leaf, "")
+        return [
+            Label(f"{symbols[leaf]}\n{_brief(share[leaf], decimals)}", x[leaf], 0, side="below", size="small"),
+            Label(word, x[leaf], "bottom", role, "above", size="small", strong=True, mono=True, offset=(0, lift - 0.3)),
+        ]
+
+    def merge_labels(node: int) -> Marks:
+        zero, one, joined = made[node]
+        return [
+            Label(_brief(joined, decimals), x[node], y[node], side="below", size="small") if joined < 1 else None,
+            Label("0", x[zero], y[node], role, "left", size="small", mono=True),
+            Label("1", x[one], y[node], role, "right", size="small", mono=True),
+        ]
+
     if finished := len(made) == len(code.merges):
         note = "From the top: left is 0, right is 1." if made else "One symbol needs no bits."
     elif made:
         zero, one, joined = made[max(made)]
-        note = f"Merge {len(made)} of {len(code.merges)}: {short(share[zero], 3)} + {short(share[one], 3)}"
-        note += f" = {short(joined, 3)}"
-        marks.append(branches("Latest merge", [max(made)], "accent", "bold"))
+        note = f"Merge {len(made)} of {len(code.merges)}: {added(share[zero], share[one], total=joined, digits=3)}"
     else:
         note = "The two least likely merge first."
-
-    for leaf in leaves:
-        if roomy:
-            marks.append(
-                Label(f"{symbols[leaf]}\n{_brief(share[leaf], decimals)}", x[leaf], 0, side="below", size="small")
-            )
-            row = -0.32 if len(leaves) <= 6 else -0.28 - 0.09 * (x[leaf] % 2)
-            marks.append(Label(words.get(leaf, ""), x[leaf], row, role, size="small", strong=True, mono=True))
-        else:
-            marks.append(Label(symbols[leaf], x[leaf], 0, side="below", size="small"))
-    if roomy:
-        for node, (zero, one, joined) in made.items():
-            if joined < 1:
-                marks.append(Label(_brief(joined, decimals), x[node], y[node], side="below", size="small"))
-            marks.append(Label("0", x[zero], y[node], role, "left", size="small", mono=True))
-            marks.append(Label("1", x[one], y[node], role, "right", size="small", mono=True))
-
     spelt = ", ".join(f"{symbols[leaf]} is {words[leaf]}" for leaf in leaves if leaf in words)
     return Chart(
         "tree",
         f"Huffman tree for the {whose}",
         blank(-0.6, len(leaves) - 0.4),
         blank(-0.4 if roomy else -0.11, 1.08),
-        marks,
+        [
+            branches(list(made), role, "normal" if roomy else "thin"),
+            branches([max(made)], "accent", "bold") if made and not finished else None,
+            dots("Joined", [node for node in x if node in words], role, 7 if roomy else 4),
+            dots("Not yet joined", roots, "ink", 9 if roomy else 6),
+            map(leaf_labels, leaves),
+            map(merge_labels, made) if roomy else None,
+        ],
         f"{note} {'Codewords' if finished else 'Bits so far'}: {spelt or 'none'}.",
         note=note,
     )

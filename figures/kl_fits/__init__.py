@@ -1,94 +1,26 @@
 """One Gaussian fitted to a mixture, by forward and by reverse KL."""
 
-from figurebook.core.kl_fits import Fit
-from figurebook.core.mixture import Gaussian, Mixture
-from figurebook.figures.digits import count, number, short
 from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.kl_fits import charts
-from figurebook.figures.kl_fits.charts import FORWARD, REVERSE, position
-from figurebook.figures.kl_fits.result import Inputs, Result, compute, mixture_of
-from figurebook.figures.marks import Role
-from figurebook.figures.scene import Cell, Readout, Scene, Table
-
-
-def covered(p: Mixture, q: Gaussian) -> list[float]:
-    """The means of the components that q covers: those within two sds of its mean, and at most twice as wide."""
-    return sorted(mean for _, mean, sd in p.components if max(abs(mean - q.mean), sd) <= 2 * q.sd)
-
-
-def _behaviour(p: Mixture, q: Gaussian) -> str:
-    means = [short(mean) for mean in covered(p, q)]
-    if len(means) == len(p.components):
-        return "covers both components" if len(means) == 2 else "covers all three components"
-    if len(means) == 2:
-        return f"spans the components at {means[0]} and {means[1]}"
-    return f"picks the component at {means[0]}" if means else f"sits at {position(q)}"
-
-
-def _takeaway(result: Result) -> str:
-    p, best, minima = result.mixture, result.best_minima, result.reverse_minimum_count
-    q = result.your_fit
-    yours = f"Yours costs {number(q.forward_kl)} nats forward, {number(q.reverse_kl)} in reverse."
-    if p.is_gaussian:
-        return f"The target is itself a Gaussian, so both directions recover it exactly, with a KL of 0. {yours}"
-    if minima == 1:
-        reverse = f"one minimum, which {_behaviour(p, best[0])} (sd {number(best[0].sd)})"
-    elif len(best) == 1:
-        reverse = f"{minima} minima; the best {_behaviour(p, best[0])} (sd {number(best[0].sd)})"
-    else:
-        places = [position(minimum) for minimum in best]
-        reverse = f"{minima} minima; those at {', '.join(places[:-1])} and {places[-1]} tie for best"
-    return (
-        f"Forward KL matches p’s whole spread (sd {number(result.forward_fit.sd)}). Reverse KL has {reverse}. {yours}"
-    )
-
-
-def _row(name: str, fit: Fit, role: Role, least: tuple[bool, bool] = (False, False), answer: bool = True) -> list[Cell]:
-    return [
-        Cell(name, role, answer=answer),
-        Cell(position(fit), answer=answer),
-        Cell(number(fit.sd), answer=answer),
-        Cell(number(fit.forward_kl, 4), strong=least[0], shaded=least[0], answer=answer),
-        Cell(number(fit.reverse_kl, 4), strong=least[1], shaded=least[1], answer=answer),
-    ]
-
-
-def _table(inputs: Inputs, result: Result) -> Table:
-    rows = [
-        _row("Your fit", result.your_fit, "model", answer=False),
-        _row("Forward fit", result.forward_fit, FORWARD.role, (True, False)),
-    ]
-    for minimum in sorted(result.reverse_minima, key=lambda minimum: not minimum.is_global):
-        name = "Reverse fit" if minimum.is_global else "Local min."
-        rows.append(_row(name, minimum, REVERSE.role, (False, minimum.is_global)))
-    if steps := inputs.descent_steps:
-        rows.append(_row(f"Forward, step {steps}", result.after_forward_descent, "ink"))
-        rows.append(_row(f"Reverse, step {steps}", result.after_reverse_descent, "ink"))
-    columns = ["Gaussian q", "Mean", "Sd", FORWARD.symbol, REVERSE.symbol]
-    return Table("fits", "Each fit, scored both ways", columns, rows, note="In nats. The least of each KL is shaded.")
+from figurebook.figures.kl_fits.inputs import Inputs, mixture_of
+from figurebook.figures.kl_fits.result import Result, compute
+from figurebook.figures.kl_fits.summary import FORWARD, REVERSE, readouts, takeaway
+from figurebook.figures.kl_fits.tables import fits_table
+from figurebook.figures.scene import Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    yours, window = result.your_fit, charts.window_for(result)
-    return Scene(
-        _takeaway(result),
-        [
-            Readout(f"Your {FORWARD.symbol}", yours.forward_kl, role=FORWARD.role, note="forward, nats", answer=False),
-            Readout(f"Your {REVERSE.symbol}", yours.reverse_kl, role=REVERSE.role, note="reverse, nats", answer=False),
-            Readout(f"Least {FORWARD.symbol}", result.forward_fit.forward_kl, role=FORWARD.role),
-            Readout(f"Least {REVERSE.symbol}", result.best_minima[0].reverse_kl, role=REVERSE.role),
-            Readout("Entropy of p", result.mixture_entropy, role="truth", answer=False),
-            Readout("Reverse minima", result.reverse_minimum_count, count, REVERSE.role),
-        ],
-        [
-            charts.densities(inputs, result, window),
-            charts.areas(result, window),
-            charts.landscape(inputs, result, window, FORWARD),
-            charts.landscape(inputs, result, window, REVERSE),
-            _table(inputs, result),
-            charts.losses(inputs, result),
-        ],
+    steps, window = inputs.descent_steps, charts.window_for(result)
+    panels = (
+        charts.densities(result, steps, window),
+        charts.areas(result, window),
+        charts.landscape(result, steps, window, FORWARD),
+        charts.landscape(result, steps, window, REVERSE),
+        fits_table(result, steps),
+        charts.losses(result, steps),
     )
+    in_use = {"weights": result.mixture.weights, "sds": result.mixture.sds}
+    return Scene(takeaway(result), readouts(result), panels, in_use=in_use)
 
 
 def python(inputs: Inputs) -> str:
@@ -168,7 +100,7 @@ FIGURE = Figure(
     reading=r"""
 The mixture $p$ is the target, and $q$ is a single Gaussian. Drag the top of a mode sideways to move it, or up and down
 to change its weight; the small knob on its flank sets its width. Drag your fit by its peak, or across either landscape.
-For a third mode, type a third mean, weight and sd.
+For a third mode, type a third mean.
 
 **Forward KL** averages over $p$, so it punishes $q$ for missing any place where $p$ has mass. It is the loss of maximum
 likelihood. **Reverse KL** averages over $q$, so it punishes $q$ for going where $p$ has little, and charges only a
@@ -179,8 +111,9 @@ zero, but the whole area never does.
 
 Each point of a **landscape** is one Gaussian, and stronger colour means a lower KL. The forward landscape is always a
 single bowl. The reverse one can have several: a star marks the best minimum and a diamond marks each of the others,
-with its KL in nats. The dotted path is natural-gradient descent from your fit. Take some descent steps, and the two
-Gaussians that they reach are shaded on the first chart.
+with its KL in nats. The dotted path is natural-gradient descent from your fit. Its steps lengthen after the first 20,
+so that it crosses even a flat valley and ends at a minimum. Take some descent steps, and the two Gaussians that they
+reach are shaded on the first chart.
 """,
     formulas=(
         ("Forward KL averages over the mixture.", r"\mathrm{KL}(p\,\|\,q) = \int p\,\log\frac{p}{q}\,dx"),

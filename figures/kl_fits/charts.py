@@ -1,94 +1,77 @@
 """The charts of kl-fits. Marks that depend on the mixture alone are cached, so moving the fit rebuilds few."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from figurebook.core.arrays import Floats
-from figurebook.core.kl_descent import Descent
+from figurebook.core.kl_descent import ARRIVAL, Descent
 from figurebook.core.kl_divergences import forward_landscape, integrands, reverse_landscape
 from figurebook.core.kl_fits import Fit, forward_fit, reverse_minima
 from figurebook.core.mixture import Gaussian, Mixture
 from figurebook.core.mixture_quadrature import crossings
+from figurebook.figures.composites import answer, filled, reach, rule
 from figurebook.figures.digits import number, percent, short
-from figurebook.figures.kl_fits.result import HEAVIEST_DRAGGED, MOST_STEPS, Inputs, Result, one_for_each_mean
-from figurebook.figures.marks import (
-    Area,
-    Dash,
-    Dots,
-    Follow,
-    Handle,
-    Heat,
-    Label,
-    Line,
-    Mark,
-    Role,
-    Shape,
-    Side,
-    Track,
-    Weight,
-)
+from figurebook.figures.kl_fits.result import Result
+from figurebook.figures.kl_fits.summary import FORWARD, REVERSE, Direction, position
+from figurebook.figures.marks import Area, Dots, Follow, Handle, Heat, Label, Line, Mark, Marks, Role, Side, Track
 from figurebook.figures.scene import Axis, Chart
-from figurebook.figures.shapes import Points, band, curves, horizontal, vertical
-
-
-@dataclass(frozen=True)
-class Direction:
-    word: str
-    symbol: str
-    role: Role
-    dash: Dash
-
-
-FORWARD = Direction("Forward", "KL(p‖q)", "negative", "dashed")
-REVERSE = Direction("Reverse", "KL(q‖p)", "positive", "solid")
+from figurebook.figures.shapes import Points, band, curves
+from figurebook.figures.shares import share_tracks
 
 _PEAK = 1 / math.sqrt(2 * math.pi)
 _BELL = np.concatenate([[-5, -4.4, -3.9, -3.5, -3.2], np.linspace(-3, 3, 51), [3.2, 3.5, 3.9, 4.4, 5]])
 _LEVELS_ABOVE_LEAST = (60, 15, 6, 3, 1.5, 0.8, 0.45, 0.2, 0.06)
-_DRAGGED_SDS = np.geomspace(8, 0.2, 40)
-_DRAGGED_WEIGHTS = np.geomspace(0.01, HEAVIEST_DRAGGED, 40)
+_FLATTEST = 0.02
+"""A bell lower than this share of the chart moves only sideways, since one pixel would be too large a change."""
 
 
-def position(q: Gaussian) -> str:
-    """The mean, to the decimal place of the sd's third digit."""
-    return short(round(q.mean, 2 - math.floor(math.log10(q.sd))), 7)
+class Window(NamedTuple):
+    """What the axes span. They grow in big steps, for a narrow component or a value typed beyond the sliders."""
+
+    furthest: float
+    narrowest: float
+    widest: float
+    tallest: float
+
+    def across(self, label: str) -> Axis:
+        ticks = [self.furthest * share for share in (-1, -0.5, 0, 0.5, 1)]
+        return Axis(label, -self.furthest, self.furthest, ticks=ticks, grid=False)
+
+    @property
+    def sds(self) -> Axis:
+        ticks = (0.25, 0.5, 1, 2, 4, 8) if self.widest / self.narrowest < 100 else None
+        return Axis("Sd of q", self.narrowest / 1.2, self.widest * 1.2, log=True, ticks=ticks, grid=False)
+
+
+def _flank(mean: float) -> float:
+    """The side of a mode on which its width knob stands: the outer one, unless it is near the chart's edge."""
+    return math.copysign(1, mean) * (1 if abs(mean) <= 5 else -1)
+
+
+def window_for(result: Result) -> Window:
+    p = result.mixture
+    fits = (result.your_fit, result.forward_fit, *result.reverse_minima)
+    flanks = [mean + _flank(mean) * sd for mean, sd in zip(p.means, p.sds, strict=True)]
+    sds = [fit.sd for fit in fits]
+    return Window(
+        furthest=reach([max(map(abs, p.means)) + 1, *flanks, *(fit.mean for fit in fits)], 8, 12, 16, 24, 32),
+        narrowest=1 / reach(1 / min(sds), 5, 20, 100),
+        widest=reach(sds, 8),
+        tallest=reach(_PEAK / min(p.sds), 0.5, 0.75, 1, 1.5, 2, 4, 8, 16, 40),
+    )
 
 
 def _describe(q: Gaussian) -> str:
     return f"mean {position(q)}, sd {number(q.sd)}"
 
 
-@dataclass(frozen=True)
-class Window:
-    """What the axes span. They grow in big steps, for a narrow component or a value typed beyond the sliders."""
-
-    reach: float
-    narrowest: float
-    widest: float
-    tallest: float
-
-    def across(self, label: str) -> Axis:
-        ticks = [self.reach * share for share in (-1, -0.5, 0, 0.5, 1)]
-        return Axis(label, -self.reach, self.reach, ticks=ticks, grid=False)
-
-
-def window_for(result: Result) -> Window:
-    p = result.mixture
-    fits = (result.your_fit, result.forward_fit, *result.reverse_minima)
-    furthest = max(max(map(abs, p.means)) + 1, *(abs(fit.mean) for fit in fits))
-    sds = [fit.sd for fit in fits]
-    peak = _PEAK / min(sd for _, _, sd in p.components)
-    return Window(
-        reach=next((reach for reach in (8, 12, 16, 24) if reach >= furthest), 32),
-        narrowest=next((sd for sd in (0.2, 0.05) if sd <= min(sds)), 0.01),
-        widest=next((sd for sd in (8, 16) if sd >= max(sds)), 32),
-        tallest=next((height for height in (0.5, 0.75, 1, 1.5, 2, 4, 8, 16) if height >= peak), 40),
-    )
+def _note(text: str, x: float, y: float, role: Role, side: Side, drop: float = 0) -> Label:
+    return Label(text, x, y, role, side, size="small", strong=True, offset=(0, -drop), dodge=(side,))
 
 
 def _with_extra(grid: Floats, extra: ArrayLike) -> Floats:
@@ -100,89 +83,80 @@ def _bell(q: Gaussian) -> Points:
     return x, q.density(x)
 
 
+def _bells(fits: Sequence[Gaussian]) -> Points:
+    """With no fits the line is empty, and keeps its place in the key, so a new minimum does not shift the chart."""
+    return curves(*np.swapaxes(list(map(_bell, fits)), 0, 1)) if fits else (np.empty(0), np.empty(0))
+
+
+def _best_and_other_minima(p: Mixture) -> tuple[list[Fit], list[Fit]]:
+    minima = reverse_minima(p)
+    return [fit for fit in minima if fit.is_global], [fit for fit in minima if not fit.is_global]
+
+
 @lru_cache(maxsize=32)
 def _mixture_points(p: Mixture) -> Floats:
     return _with_extra(np.unique([mean + sd * _BELL for _, mean, sd in p.components]), crossings(p))
 
 
-@lru_cache(maxsize=32)
-def _mixture_and_fits(p: Mixture) -> tuple[Mark, ...]:
-    x = _mixture_points(p)
-    density = p.density(x)
-    marks: list[Mark] = [
-        Area("", *band(x, 0, density), "truth", opacity=0.22),
-        Line("Mixture p", x, density, "truth", keyed=True),
-        Line("Forward fit", *_bell(forward_fit(p)), FORWARD.role, dash=FORWARD.dash, keyed=True, answer=True),
-    ]
-    styles: tuple[tuple[str, bool, Weight, Dash], ...] = (
-        ("Reverse fit", True, "normal", REVERSE.dash),
-        ("Other minima", False, "thin", "dotted"),
-    )
-    for name, is_global, heft, dash in styles:
-        # An empty line keeps its place in the key, so the chart does not shift when a drag makes a new minimum.
-        bells = [_bell(minimum) for minimum in reverse_minima(p) if minimum.is_global == is_global]
-        points = curves(*np.swapaxes(bells, 0, 1)) if bells else (np.empty(0), np.empty(0))
-        marks.append(Line(name, *points, REVERSE.role, weight=heft, dash=dash, keyed=True, answer=True))
-    if len(p.weights) > 1:
-        marks += [
-            Label(percent(weight, 2), mean, 0, "truth", "above", size="small", strong=True)
-            for weight, mean, _ in p.components
-            if all(abs(mean - other) > 1.3 or (weight, mean) >= (heavier, other) for heavier, other, _ in p.components)
-        ]
-    return tuple(marks)
-
-
-def _mode_handles(inputs: Inputs, p: Mixture, window: Window) -> list[Handle]:
+def _mode_handles(p: Mixture, tallest: float) -> Iterator[Handle]:
     """A knob on top of each weighted component for its mean and weight, and one on its flank for its sd."""
-    typed = one_for_each_mean(inputs.weights, inputs)
-    handles = []
     for index, (weight, mean, sd) in enumerate(zip(p.weights, p.means, p.sds, strict=True)):
-        others = sum(typed) - typed[index]
-        moves: list[Follow | Track] = [Follow("means", "x", index)]
-        has_own_weight = len(inputs.weights) >= len(typed) or index < len(inputs.weights) - 1
-        if has_own_weight and others > 0 and typed[index] <= HEAVIEST_DRAGGED:
-            heights = _DRAGGED_WEIGHTS / (_DRAGGED_WEIGHTS + others) * _PEAK / sd
-            moves.append(Track("weights", _DRAGGED_WEIGHTS, y=heights, index=index))
-        top = weight * _PEAK / sd
-        handles.append(Handle(f"Mode {index + 1}", mean, top, tuple(moves), "truth"))
-        if index < len(inputs.sds):
-            side = math.copysign(1, mean) * (1 if abs(mean) + sd <= window.reach else -1)
-            widen = Track("sds", (0, 10), x=(mean, mean + 10 * side), index=index)
-            flank = (mean + side * sd, top * math.exp(-0.5))
-            handles.append(Handle(f"Width of mode {index + 1}", *flank, (widen,), "truth", small=True))
-    return handles
+        peak, side = _PEAK / sd, _flank(mean)
+        reweigh = share_tracks("weights", p.weights, index, peak) if peak >= _FLATTEST * tallest else ()
+        yield Handle(f"Mode {index + 1}", mean, weight * peak, (Follow("means", "x", index), *reweigh), "truth")
+        widen = Track("sds", (0.01, 10), x=(mean + 0.01 * side, mean + 10 * side), index=index)
+        flank = mean + side * sd, weight * peak * math.exp(-0.5)
+        yield Handle(f"Width of mode {index + 1}", *flank, (widen,), "truth", small=True)
 
 
-def _descended(direction: Direction, q: Gaussian, steps: int, window: Window) -> list[Mark]:
-    x, y = _bell(q)
-    side: Side = "above-left" if direction is FORWARD else "above-right"
-    top = min(_PEAK / q.sd, 0.88 * window.tallest)
+@lru_cache(maxsize=32)
+def _mixture_and_fits(p: Mixture, tallest: float) -> Marks:
+    x, (best, others) = _mixture_points(p), _best_and_other_minima(p)
+    shares = [_note(percent(weight, 2), mean, 0, "truth", "above") for weight, mean, _ in p.components]
     return [
-        Area(f"{direction.word} descent so far", *band(x, 0, y), direction.role, opacity=0.2, answer=True),
-        Label(f"step {steps}", q.mean, top, direction.role, side, size="small", strong=True, answer=True),
+        filled("Mixture p", x, p.density(x), "truth", fill=0.22, keyed=True),
+        answer(
+            Line("Forward fit", *_bell(forward_fit(p)), FORWARD.role, dash=FORWARD.dash, keyed=True),
+            Line("Reverse fit", *_bells(best), REVERSE.role, keyed=True),
+            Line("Other minima", *_bells(others), REVERSE.role, weight="thin", dash="dotted", keyed=True),
+        ),
+        shares if len(p.weights) > 1 else None,
+        list(_mode_handles(p, tallest)),
     ]
 
 
-def densities(inputs: Inputs, result: Result, window: Window) -> Chart:
+def _descended(direction: Direction, q: Gaussian, steps: int, side: Side, window: Window) -> list[Mark]:
+    x, y = _bell(q)
+    return answer(
+        Area(f"{direction.word} descent so far", *band(x, 0, y), direction.role, opacity=0.2),
+        _note(f"step {steps}", q.mean, min(_PEAK / q.sd, window.tallest), direction.role, side),
+    )
+
+
+def _peak_handle(q: Gaussian, window: Window) -> Handle:
+    """A fit that is too tall for the chart keeps its knob at the top, where only its mean can follow the pointer."""
+    peak, moves = _PEAK / q.sd, [Follow("fit_mean", "x")]
+    if not _FLATTEST * window.tallest <= peak <= window.tallest:
+        return Handle("Your fit", q.mean, peak, (*moves,), "model")
+    narrowest = min(q.sd, math.ceil(20 * _PEAK / window.tallest) / 20)  # A stop, so that snapping stays on the chart.
+    sds = narrowest * (window.widest / narrowest) ** (np.arange(40) / 39)
+    return Handle("Your fit", q.mean, peak, (*moves, Track("fit_sd", sds, y=_PEAK / sds)), "model")
+
+
+def densities(result: Result, steps: int, window: Window) -> Chart:
     q = result.your_fit
-    marks = list(_mixture_and_fits(result.mixture))
-    if inputs.descent_steps:
-        marks += _descended(FORWARD, result.after_forward_descent, inputs.descent_steps, window)
-        marks += _descended(REVERSE, result.after_reverse_descent, inputs.descent_steps, window)
-    # A fit that is too tall for the chart keeps its knob at the top, where only its mean can follow the pointer.
-    peak = _PEAK / q.sd
-    resize = (Track("fit_sd", _DRAGGED_SDS, y=_PEAK / _DRAGGED_SDS),) if peak <= window.tallest else ()
-    marks += [
-        Line("Your fit q", *_bell(q), "model", weight="bold", keyed=True),
-        *_mode_handles(inputs, result.mixture, window),
-        Handle("Your fit", q.mean, min(peak, window.tallest), (Follow("fit_mean", "x"), *resize), "model"),
-    ]
     return Chart(
         "densities",
         "One Gaussian for a mixture",
         window.across("x"),
         Axis("Density", 0, window.tallest),
-        marks,
+        [
+            _mixture_and_fits(result.mixture, window.tallest),
+            _descended(FORWARD, result.after_forward_descent, steps, "above-left", window) if steps else None,
+            _descended(REVERSE, result.after_reverse_descent, steps, "above-right", window) if steps else None,
+            Line("Your fit q", *_bell(q), "model", weight="bold", keyed=True),
+            _peak_handle(q, window),
+        ],
         f"A mixture with means {', '.join(map(short, result.mixture.means))}, and your fit with {_describe(q)}.",
         note=". ".join(result.adjustments),
     )
@@ -190,125 +164,97 @@ def densities(inputs: Inputs, result: Result, window: Window) -> Chart:
 
 def areas(result: Result, window: Window) -> Chart:
     p, q = result.mixture, result.your_fit
-    x = np.union1d(_mixture_points(p), q.mean + q.sd * _BELL)
-    top = 2.5 * window.tallest
-    marks: list[Mark] = [Line("", *horizontal(0), "muted", weight="hair")]
-    names = ("Forward: p log(p/q)", "Reverse: q log(q/p)")
-    for row, (direction, name, y) in enumerate(zip((FORWARD, REVERSE), names, integrands(p, q, x), strict=True)):
-        marks += [
-            Area("", *band(x, 0, y), direction.role, opacity=0.2),
-            Line(name, x, y, direction.role, dash=direction.dash, keyed=True),
-        ]
-        if y.max() > top:
-            at = float(np.clip(x[y.argmax()], -0.75 * window.reach, 0.75 * window.reach))
-            text = f"peak {number(y.max(), 2)}"
-            marks.append(Label(text, at, top * (1 - 0.12 * row), direction.role, "below", size="small", strong=True))
+    x, top = np.union1d(_mixture_points(p), q.mean + q.sd * _BELL), 2.5 * window.tallest
+    forward, reverse = integrands(p, q, x)
+
+    def integrand(direction: Direction, formula: str, y: Floats) -> Marks:
+        curve = filled(f"{direction.word}: {formula}", x, y, direction.role, dash=direction.dash, keyed=True)
+        at, peak = min(max(x[y.argmax()], -window.furthest), window.furthest), y.max()
+        return [curve, _note(f"peak {number(peak)}", at, top, direction.role, "below") if peak > top else None]
+
     return Chart(
         "integrands",
         "Your KLs are these areas",
         window.across("x"),
         Axis("Nats per unit of x", -0.5 * window.tallest, top),
-        marks,
+        [rule(y=0), integrand(FORWARD, "p log(p/q)", forward), integrand(REVERSE, "q log(q/p)", reverse)],
         f"The integrands for your fit. Their signed areas are {number(q.forward_kl)} nats forward and "
         f"{number(q.reverse_kl)} nats in reverse.",
     )
 
 
-def _minima(name: str, minima: Sequence[Fit], values: Sequence[float], role: Role, *, best: bool) -> list[Mark]:
-    if not minima:
-        return []
-    tips = [f"{name}: {_describe(fit)}, {number(value)} nats" for fit, value in zip(minima, values, strict=True)]
-    x, y = [fit.mean for fit in minima], [fit.sd for fit in minima]
-    shape: Shape = "star" if best else "diamond"
+def _loss(fit: Fit, direction: Direction) -> str:
+    return number(fit.forward_kl if direction is FORWARD else fit.reverse_kl)
+
+
+def _minima(fits: Sequence[Fit], direction: Direction, *, best: bool) -> Marks:
+    name, x, y = "Best" if best else "Local minimum", [fit.mean for fit in fits], [fit.sd for fit in fits]
+    tips = [f"{name}: {_describe(fit)}, {_loss(fit, direction)} nats" for fit in fits]
+    size = 17 if best else 12
     return [
-        Dots(
-            name, x, y, role, shape=shape, size=17 if best else 12, hollow=not best, tips=tips, keyed=True, answer=True
-        ),
-        *(
-            Label(number(value), fit.mean, fit.sd / 1.12, "ink", "below", size="small", strong=True, answer=True)
-            for fit, value in zip(minima, values, strict=True)
-        ),
+        Dots(name, x, y, shape="star" if best else "diamond", size=size, hollow=not best, tips=tips, keyed=True),
+        [_note(_loss(fit, direction), fit.mean, fit.sd, "ink", "below", drop=0.35) for fit in fits],
     ]
 
 
 @lru_cache(maxsize=32)
-def _terrain(p: Mixture, window: Window, direction: Direction) -> tuple[Mark, ...]:
+def _terrain(p: Mixture, window: Window, direction: Direction) -> list[Mark]:
     """The contours, on a grid that also passes through each minimum, and the minima themselves."""
-    minima: Sequence[Fit]
-    if direction is FORWARD:
-        minima, landscape = [forward_fit(p)], forward_landscape
-        marks = _minima("Best", minima, [minima[0].forward_kl], "ink", best=True)
-    else:
-        minima, landscape, marks = reverse_minima(p), reverse_landscape, []
-        for name, best in (("Best", True), ("Local minimum", False)):
-            group = [minimum for minimum in reverse_minima(p) if minimum.is_global == best]
-            marks += _minima(name, group, [minimum.reverse_kl for minimum in group], "ink", best=best)
-    means = _with_extra(np.linspace(-window.reach, window.reach, 65), [fit.mean for fit in minima])
-    sds = _with_extra(np.geomspace(window.narrowest / 1.2, window.widest * 1.2, 36), [fit.sd for fit in minima])
-    z = landscape(p, means, sds)
-    levels = [z.min() + rise for rise in _LEVELS_ABOVE_LEAST]
-    return Heat(direction.symbol, means, sds, direction.role, z=z, levels=levels, answer=True), *marks
+    best, others = ([forward_fit(p)], []) if direction is FORWARD else _best_and_other_minima(p)
+    means = _with_extra(np.linspace(-window.furthest, window.furthest, 65), [fit.mean for fit in best + others])
+    sds = _with_extra(np.geomspace(window.sds.low, window.sds.high, 36), [fit.sd for fit in best + others])
+    z = (forward_landscape if direction is FORWARD else reverse_landscape)(p, means, sds)
+    return answer(
+        Heat(direction.symbol, means, sds, direction.role, z=z, levels=(z.min() + _LEVELS_ABOVE_LEAST).tolist()),
+        _minima(best, direction, best=True),
+        _minima(others, direction, best=False) if others else None,
+    )
 
 
-def landscape(inputs: Inputs, result: Result, window: Window, direction: Direction) -> Chart:
-    q, steps = result.your_fit, inputs.descent_steps
-    path = result.forward_path if direction is FORWARD else result.reverse_path
-    reached = path.after(steps)
-    marks = [
-        *_terrain(result.mixture, window, direction),
-        Line("Descent", path.means, path.sds, "ink", weight="thin", dash="dotted", keyed=True, answer=True),
-        Handle("Your fit", q.mean, q.sd, (Follow("fit_mean", "x"), Follow("fit_sd", "y")), "model"),
+def landscape(result: Result, steps: int, window: Window, direction: Direction) -> Chart:
+    q, is_forward = result.your_fit, direction is FORWARD
+    path = result.forward_path if is_forward else result.reverse_path
+    reached = result.after_forward_descent if is_forward else result.after_reverse_descent
+    tip = f"Step {steps}: {_describe(reached)}, {_loss(reached, direction)} nats"
+    so_far = [
+        Line("", path.means[: steps + 1], path.sds[: steps + 1]),
+        Dots("Descent so far", reached.mean, reached.sd, "model", size=10, tips=[tip]),
     ]
-    if steps:
-        tip = f"Step {steps}: {_describe(reached)}, {number(path.losses[steps])} nats"
-        marks += [
-            Line("", path.means[: steps + 1], path.sds[: steps + 1], "ink", answer=True),
-            Dots("Descent so far", reached.mean, reached.sd, "model", size=10, tips=[tip], answer=True),
-        ]
-    ticks = (0.25, 0.5, 1, 2, 4, 8) if window.widest / window.narrowest < 100 else (0.01, 0.1, 1, 10)
     return Chart(
         f"{direction.word.lower()}_landscape",
         f"{direction.word} {direction.symbol} of every Gaussian",
         window.across("Mean of q"),
-        Axis(
-            "Sd of q",
-            window.narrowest / 1.2,
-            window.widest * 1.2,
-            log=True,
-            ticks={tick: short(tick) for tick in ticks if window.narrowest <= tick <= window.widest},
-            grid=False,
-        ),
-        marks,
+        window.sds,
+        [
+            _terrain(result.mixture, window, direction),
+            answer(Line("Descent", path.means, path.sds, weight="thin", dash="dotted", keyed=True)),
+            answer(so_far) if steps else None,
+            Handle("Your fit", q.mean, q.sd, (Follow("fit_mean", "x"), Follow("fit_sd", "y")), "model"),
+        ],
         f"Contours of the {direction.word.lower()} KL over the mean and sd of q, and the way down from your fit.",
     )
 
 
-def _loss_curve(direction: Direction, path: Descent, steps: int) -> list[Mark]:
-    name, role = direction.word, direction.role
-    return [
-        Line(name, np.arange(MOST_STEPS + 1), path.losses, role, dash=direction.dash, keyed=True, answer=True),
-        Dots("", steps, path.losses[steps], role, answer=True),
-    ]
+def losses(result: Result, steps: int) -> Chart:
+    def curve(direction: Direction, path: Descent, least: float) -> list[Mark]:
+        return answer(
+            Line(direction.word, np.arange(ARRIVAL + 1), path.losses, direction.role, dash=direction.dash, keyed=True),
+            Dots("", steps, path.losses[steps], direction.role),
+            rule(f"Least {direction.symbol}", direction.role, y=least, weight="thin", dash="dotted"),
+        )
 
-
-def losses(inputs: Inputs, result: Result) -> Chart:
-    steps, least = inputs.descent_steps, [result.forward_fit.forward_kl, result.best_minima[0].reverse_kl]
     highest = max(result.forward_fit.forward_kl, *(minimum.reverse_kl for minimum in result.reverse_minima))
-    top = 3 * 2 ** math.ceil(math.log2(max(highest / 2, 1)))
-    marks = [
-        Line("", *vertical(steps), "muted", weight="hair"),
-        *_loss_curve(FORWARD, result.forward_path, steps),
-        *_loss_curve(REVERSE, result.reverse_path, steps),
-        Line("Least possible", *horizontal(least[0]), FORWARD.role, weight="thin", dash="dotted", answer=True),
-        Line("Least possible", *horizontal(least[1]), REVERSE.role, weight="thin", dash="dotted", answer=True),
-        Handle("Descent steps", steps, 0.93 * top, (Follow("descent_steps", "x"),)),
-    ]
     return Chart(
         "losses",
         "The loss along each descent",
-        Axis("Steps", 0, MOST_STEPS),
-        Axis("Nats", 0, top),
-        marks,
+        Axis("Steps", 0, ARRIVAL),
+        Axis("Nats", 0, reach(1.5 * highest, 3)),
+        [
+            rule(x=steps),
+            curve(FORWARD, result.forward_path, result.forward_fit.forward_kl),
+            curve(REVERSE, result.reverse_path, result.best_minima[0].reverse_kl),
+            Handle("Descent steps", steps, 0, (Follow("descent_steps", "x"),)),
+        ],
         "Each divergence against the number of steps down its own landscape, above the least that it can be.",
         note="Dotted: least possible",
     )

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from figurebook.core.kl_descent import descend_forward, descend_reverse
 from figurebook.core.kl_divergences import entropy, forward_kl, forward_landscape, reverse_kl, reverse_landscape
 from figurebook.core.kl_fits import forward_fit, reverse_minima
 from figurebook.core.mixture import Gaussian, Mixture
@@ -58,32 +57,3 @@ def test_the_landscapes_are_the_divergences(p, q):
     at = np.array([0, q.mean]), np.array([q.sd, 1, 2])
     assert forward_landscape(p, *at)[0, 1] == pytest.approx(forward_kl(p, q), rel=1e-9, abs=1e-12)
     assert reverse_landscape(p, *at)[0, 1] == pytest.approx(reverse_kl(p, q), rel=1e-3, abs=1e-3)
-
-
-@given(mixtures, gaussians)
-def test_descent_reports_the_true_loss_and_never_climbs(p, q):
-    for descend, divergence in ((descend_forward, forward_kl), (descend_reverse, reverse_kl)):
-        path = descend(p, q, 20)
-        assert path.after(0) == q
-        assert len(path.losses) == 21
-        assert np.all(np.diff(path.losses) <= 0)
-        expected = [divergence(p, path.after(steps)) for steps in (0, 7, 20)]
-        assert path.losses[[0, 7, 20]] == pytest.approx(expected, rel=1e-8, abs=1e-9)
-
-
-@pytest.mark.parametrize(("descend", "divergence"), [(descend_forward, forward_kl), (descend_reverse, reverse_kl)])
-def test_a_step_follows_the_natural_gradient(descend, divergence):
-    p, mean, sd, h = Mixture([3, 2], [-3, 3], [1, 1]), 0.7, 3.0, 1e-5
-    by_mean = (divergence(p, Gaussian(mean + h, sd)) - divergence(p, Gaussian(mean - h, sd))) / (2 * h)
-    by_sd = (divergence(p, Gaussian(mean, sd + h)) - divergence(p, Gaussian(mean, sd - h))) / (2 * h)
-    moved = descend(p, Gaussian(mean, sd), 1).after(1)
-    assert math.log(moved.sd / sd) / (moved.mean - mean) == pytest.approx(sd * by_sd / 2 / (sd**2 * by_mean), rel=1e-6)
-
-
-def test_descent_can_end_at_each_minimum():
-    p = Mixture([3, 2], [-3, 3], [1, 1])
-    starts = [Gaussian(-7, 0.3), Gaussian(0, 6), Gaussian(5, 1)]
-    for start, minimum in zip(starts, reverse_minima(p), strict=True):
-        for descend, goal in ((descend_reverse, minimum), (descend_forward, forward_fit(p))):
-            end = descend(p, start, 200).after(200)
-            assert (end.mean, end.sd) == pytest.approx((goal.mean, goal.sd), abs=1e-3)

@@ -1,56 +1,50 @@
 import math
+import re
 
 import numpy as np
 import pytest
+from scenes import name_of, random_states, show
+from scipy import stats
 
-from figurebook.figures.kl_fits import FIGURE, covered
+from figurebook.figures.kl_fits import FIGURE
+from figurebook.figures.kl_fits.summary import covered
 from figurebook.figures.marks import Handle, Track
 
-PRESETS = {preset.name: preset.values for preset in FIGURE.presets}
-
-
-def show(preset=None, **values):
-    inputs = FIGURE.inputs(**{**PRESETS.get(preset, {}), **values})
-    result = FIGURE.compute(inputs)
-    return result, FIGURE.draw(inputs, result)
-
-
-def panel(scene, name):
-    return next(panel for panel in scene.panels if panel.name == name)
-
-
-def mark(scene, chart, name):
-    return next(mark for mark in panel(scene, chart).marks if getattr(mark, "name", "") == name)
+PRESETS = [preset.name for preset in FIGURE.presets]
 
 
 def test_cover_or_pick():
-    result, scene = show("cover-or-pick")
+    shown = show(FIGURE, "cover-or-pick")
+    result = shown.result
     p = result.mixture
     assert p.density(result.forward_fit.mean) < 0.001 * p.density(4)
     assert [covered(p, fit) for fit in result.best_minima] == [[-4], [4]]
     assert result.best_minima[0].reverse_kl == pytest.approx(math.log(2), abs=1e-3)
-    assert "those at −4 and 4 tie" in scene.takeaway
+    assert "those at −4 and 4 tie" in shown.takeaway
 
 
 def test_reverse_kl_can_cover_both_modes():
-    result, scene = show("reverse-covers")
+    shown = show(FIGURE, "reverse-covers")
+    result = shown.result
     (only,) = result.reverse_minima
     assert result.mixture.density(0) < result.mixture.density(2) / 3
     assert covered(result.mixture, only) == [-2, 2]
-    assert "one minimum, which covers both" in scene.takeaway
+    assert "one minimum, which covers both" in shown.takeaway
 
 
 def test_heavy_beats_tall():
-    result, scene = show("heavy-beats-tall")
+    shown = show(FIGURE, "heavy-beats-tall")
+    result = shown.result
     heavy, tall = result.reverse_minima
     assert result.mixture.density(tall.mean) > 1.4 * result.mixture.density(heavy.mean)
     assert result.best_minima == [heavy]
     assert (heavy.reverse_kl, tall.reverse_kl) == pytest.approx(-np.log([0.7, 0.3]), abs=1e-3)
-    assert "picks the component at −3" in scene.takeaway
+    assert "picks the component at −3" in shown.takeaway
 
 
 def test_only_the_reverse_descent_is_trapped():
-    result, _ = show("trapped")
+    shown = show(FIGURE, "trapped")
+    result = shown.result
     heavier, lighter = result.reverse_minima
     assert result.after_forward_descent.forward_kl == pytest.approx(result.forward_fit.forward_kl, abs=1e-6)
     assert result.after_reverse_descent.mean == pytest.approx(lighter.mean, abs=1e-3)
@@ -58,14 +52,16 @@ def test_only_the_reverse_descent_is_trapped():
 
 
 def test_minima_outnumber_modes():
-    result, scene = show("four-minima")
+    shown = show(FIGURE, "four-minima")
+    result = shown.result
     assert result.reverse_minimum_count == 4
     assert [covered(result.mixture, fit) for fit in result.best_minima] == [list(result.mixture.means[:2])]
-    assert "spans the components" in scene.takeaway
+    assert "spans the components" in shown.takeaway
 
 
 def test_one_gaussian_is_recovered_both_ways_but_the_losses_differ():
-    result, _ = show("one-gaussian")
+    shown = show(FIGURE, "one-gaussian")
+    result = shown.result
     for fit in (result.forward_fit, *result.reverse_minima):
         assert (fit.mean, fit.sd, fit.forward_kl, fit.reverse_kl) == (0, 2.5, 0, 0)
     assert result.your_fit.forward_kl > 4 * result.your_fit.reverse_kl
@@ -73,43 +69,126 @@ def test_one_gaussian_is_recovered_both_ways_but_the_losses_differ():
 
 @pytest.mark.parametrize("preset", [None, *PRESETS])
 def test_the_pictures_agree_with_the_numbers(preset):
-    result, scene = show(preset, descent_steps=7)
+    shown = show(FIGURE, preset, descent_steps=7)
+    result = shown.result
     for name, area in (
         ("Forward: p log(p/q)", result.your_fit.forward_kl),
         ("Reverse: q log(q/p)", result.your_fit.reverse_kl),
     ):
-        curve = mark(scene, "integrands", name)
+        curve = shown.mark("integrands", name)
         assert np.trapezoid(curve.y, curve.x) == pytest.approx(area, rel=0.01)
     for chart, symbol, least, reached in (
         ("forward_landscape", "KL(p‖q)", result.forward_fit.forward_kl, result.after_forward_descent),
         ("reverse_landscape", "KL(q‖p)", result.best_minima[0].reverse_kl, result.after_reverse_descent),
     ):
-        heat, star, dot = (mark(scene, chart, name) for name in (symbol, "Best", "Descent so far"))
+        heat, star, dot = (shown.mark(chart, name) for name in (symbol, "Best", "Descent so far"))
         row, column = np.unravel_index(heat.z.argmin(), heat.z.shape)
         assert heat.z.min() == pytest.approx(least, abs=2e-3)
         assert np.hypot(np.array(star.x) - heat.x[column], np.array(star.y) - heat.y[row]).min() < 0.05
         assert (dot.x, dot.y) == (reached.mean, reached.sd)
 
 
-@pytest.mark.parametrize("preset", [None, *PRESETS])
-def test_grabbing_a_handle_does_not_change_its_input(preset):
-    inputs = FIGURE.inputs(**PRESETS.get(preset, {}))
-    handles = [mark for mark in panel(show(preset)[1], "densities").marks if isinstance(mark, Handle)]
-    assert len(handles) == 2 * len(inputs.means) + 1
-    for handle in handles:
-        for move in handle.moves:
-            value = getattr(inputs, move.input) if move.index is None else getattr(inputs, move.input)[move.index]
-            if isinstance(move, Track):
-                along, at = (move.y, handle.y) if move.x is None else (move.x, handle.x)
-                order = np.argsort(along)
-                assert np.interp(at, np.take(along, order), np.take(move.values, order)) == pytest.approx(value, 0.01)
-            else:
-                assert getattr(handle, move.axis) == value
+def test_the_sliders_end_is_the_marked_minimum_beyond_a_flat_valley():
+    shown = show(FIGURE, weights=(0.5, 0.5), means=(-2.4, 2.4), fit_mean=2, fit_sd=1.15, descent_steps=60)
+    star, dot = (shown.mark("reverse_landscape", name) for name in ("Best", "Descent so far"))
+    assert (star.x, star.y) == ([dot.x], [dot.y])
+    assert shown.result.after_reverse_descent.mean == 0
+
+
+@pytest.mark.parametrize(
+    ("values", "weights"),
+    [
+        ({"weights": (60, 40)}, (0.6, 0.4)),
+        ({"means": (-4, 0, 7)}, (3 / 7, 2 / 7, 2 / 7)),
+        ({"weights": (0, 0)}, (0.5, 0.5)),
+    ],
+)
+def test_every_mode_has_a_knob_for_its_mean_weight_and_width(values, weights):
+    shown = show(FIGURE, **values)
+    assert shown.scene.in_use == {"weights": pytest.approx(weights), "sds": (1,) * len(weights)}
+    for index, weight in enumerate(weights):
+        top, flank = (shown.mark("densities", f"{name} {index + 1}") for name in ("Mode", "Width of mode"))
+        moves = (*top.moves, *flank.moves)
+        assert [(move.input, move.index) for move in moves] == [(name, index) for name in ("means", "weights", "sds")]
+        assert isinstance(moves[1], Track)
+        assert np.interp(top.y, moves[1].y, moves[1].values) == pytest.approx(weight, rel=0.02)
+
+
+def numbers_in(text):
+    found = re.findall(r"−?\d[\d,]*(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?", text)
+    return [
+        float(each.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ","))) for each in found
+    ]
+
+
+def test_the_sentence_follows_from_the_numbers():
+    reached = set()
+    presets = [show(FIGURE, preset) for preset in PRESETS]
+    edges = [show(FIGURE, means=(-1, 0, 1)), show(FIGURE, means=(0, 0), sds=(0.01, 10), weights=(1, 1e-9))]
+    for shown in [*presets, *edges, *random_states(FIGURE, 80)]:
+        sentence, result = shown.takeaway, shown.result
+        weights, means, sds = np.array(result.mixture.components).T
+        fits, yours = sentence.split(" Yours costs ")
+        assert len(sentence) <= 185, shown
+        assert numbers_in(yours) == pytest.approx([result.your_fit.forward_kl, result.your_fit.reverse_kl], rel=0.006)
+        assert ("itself a Gaussian" in fits) == (np.ptp(means) == np.ptp(sds) == 0), shown
+        reached.add(re.search("itself|tie|covers both|covers all|spans|picks|sits", fits)[0])
+        if "itself" in fits:
+            assert result.forward_fit.forward_kl == result.reverse_minima[0].reverse_kl == 0
+            continue
+        forward, reverse = fits.split(" Reverse KL has ")
+        spread = math.sqrt(weights @ (sds**2 + (means - weights @ means) ** 2))
+        assert numbers_in(forward) == pytest.approx([spread], rel=0.006)
+        losses = np.array([fit.reverse_kl for fit in result.reverse_minima])
+        assert reverse.startswith("one minimum" if len(losses) == 1 else f"{len(losses)} minima"), shown
+        best = [fit for fit in result.reverse_minima if fit.reverse_kl == pytest.approx(losses.min(), rel=1e-10)]
+        said = numbers_in(reverse.split("minim")[1])
+        assert ("tie" in reverse) == (len(best) > 1), shown
+        if "tie" in reverse:
+            assert said == pytest.approx([fit.mean for fit in best], abs=0.01 * max(fit.sd for fit in best))
+            continue
+        (q,), (*named, sd) = best, said
+        assert sd == pytest.approx(q.sd, rel=0.006)
+        if "sits" in reverse:
+            assert named == pytest.approx([q.mean], abs=0.01 * q.sd)
+            continue
+        # Much of a component that it names lies within two sds of q's mean, and under 70% of any other.
+        under = np.diff(stats.norm.cdf([[q.mean - 2 * q.sd], [q.mean + 2 * q.sd]], means, sds), axis=0)[0]
+        assert len(named) == (0 if "covers" in reverse else 2 if "spans" in reverse else 1)
+        assert "covers" not in reverse or ("both" in reverse) == (len(means) == 2)
+        for mean in means if "covers" in reverse else named:
+            assert under[np.isclose(means, mean, rtol=1e-3)].max() > 0.47, shown
+        assert "covers" in reverse or np.sum(under > 0.7) <= len(named), shown
+    assert reached >= {"itself", "tie", "covers both", "covers all", "spans", "picks"}
+
+
+def test_nothing_left_in_view_tells_the_fits():
+    shown = show(FIGURE, "trapped")
+    charts = [panel for panel in shown.scene.panels if panel.name != "fits"]
+    seen = {name_of(mark) for chart in charts for mark in chart.every_mark if not mark.answer}
+    knobs = {mark.name for chart in charts for mark in chart.every_mark if isinstance(mark, Handle)}
+    assert seen - knobs == {
+        "",
+        "Mixture p",
+        "80%",
+        "20%",
+        "Your fit q",
+        "Forward: p log(p/q)",
+        "Reverse: q log(q/p)",
+        "peak 7.28",
+        "peak 1.25",
+    }
+    assert shown.panel("fits").answer
+    assert [each.label for each in shown.scene.readouts if not each.answer] == [
+        "Your KL(p‖q)",
+        "Your KL(q‖p)",
+        "Entropy of p",
+    ]
 
 
 def test_axes_hold_still_while_the_fit_or_a_mode_moves():
     def axes(**values):
-        return [(chart.x, chart.y) for chart in show(**values)[1].panels[:4]]
+        return [(chart.x, chart.y) for chart in show(FIGURE, **values).scene.panels[:4]]
 
     for moved in ({"fit_mean": -8, "fit_sd": 0.2}, {"fit_sd": 8}, {"means": (-7, 7)}, {"weights": (4, 0.01)}):
         assert axes(**moved) == axes()
@@ -125,6 +204,7 @@ def test_axes_hold_still_while_the_fit_or_a_mode_moves():
     ],
 )
 def test_lists_that_disagree_are_reconciled_in_view(values, weights, note):
-    result, scene = show(**values)
+    shown = show(FIGURE, **values)
+    result = shown.result
     assert result.mixture.weights == weights
-    assert panel(scene, "densities").note == note
+    assert shown.panel("densities").note == note

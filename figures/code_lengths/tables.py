@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from figurebook.figures.code_lengths.result import PER_BIT, Result, amount
-from figurebook.figures.digits import number, probability, short
+from figurebook.figures.code_lengths.result import PER_BIT, Result
+from figurebook.figures.code_lengths.summary import amount
+from figurebook.figures.composites import answer
+from figurebook.figures.digits import number, probability, short_probability
 from figurebook.figures.marks import Role
 from figurebook.figures.scene import Cell, Table
 
@@ -28,7 +30,7 @@ def _word_cell(word: str | None) -> Cell:
 
 
 def _table(name: str, title: str, result: Result, columns: Sequence[_Column], ties: str) -> Table:
-    means = (Cell(column.mean, strong=True, shaded=True, answer=True) for column in columns)
+    means = answer(*(Cell(column.mean, strong=True, shaded=True) for column in columns))
     return Table(
         name,
         title,
@@ -49,7 +51,7 @@ def _ideal(result: Result, role: Role, lengths: Sequence[float], mean: float) ->
 
 
 def _code(heading: Cell, words: Sequence[str | None], mean: float, kraft_sum: float) -> _Column:
-    return _Column(heading, list(map(_word_cell, words)), amount(mean), short(kraft_sum, 5))
+    return _Column(heading, list(map(_word_cell, words)), amount(mean), short_probability(kraft_sum, 5))
 
 
 def source_codes_table(result: Result) -> Table:
