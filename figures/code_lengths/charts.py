@@ -139,7 +139,7 @@ def area_chart(inputs: Inputs, result: Result) -> Chart:
             answer(
                 Area("Extra length", *extra, role, hatched=True, tips=extra_tips, keyed=True),
                 Line(f"{name} {spent}", np.column_stack([left, right]).ravel(), used.repeat(2), role, keyed=True),
-                too_tall(max(np.flatnonzero(tallest > top), key=width.item)) if tallest.max() > top else None,
+                too_tall(int(np.where(tallest > top, width, -1).argmax())) if tallest.max() > top else None,
             ),
         ],
         f"Rectangles of width p and height −log p cover {entropy} {inputs.units}, the entropy. "

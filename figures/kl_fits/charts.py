@@ -216,7 +216,7 @@ def landscape(result: Result, steps: int, window: Window, direction: Direction) 
     path = result.forward_path if is_forward else result.reverse_path
     reached = result.after_forward_descent if is_forward else result.after_reverse_descent
     tip = f"Step {steps}: {_describe(reached)}, {_loss(reached, direction)} nats"
-    so_far = [
+    so_far: Marks = [
         Line("", path.means[: steps + 1], path.sds[: steps + 1]),
         Dots("Descent so far", reached.mean, reached.sd, "model", size=10, tips=[tip]),
     ]
