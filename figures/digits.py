@@ -4,6 +4,7 @@ import math
 import sys
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ALMOST_ONE = math.nextafter(1, 0)
@@ -132,12 +133,14 @@ class Sum:
         return f"{self.left} {self.sign} {self.total}"
 
 
-def _as_shown(text: str) -> Decimal:
-    return Decimal(text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")))
+def _as_shown(text: str) -> Fraction:
+    return Fraction(text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")))
 
 
 def added(*terms: float, total: float | None = None, digits: int = 4) -> Sum:
     """A sum in which each number is rounded correctly, with up to two more digits if that makes them add up.
+
+    The total keeps its `digits` however much the terms cancel.
 
     >>> print(added(4.38542, 0.36931), "and", added(0.5, -0.125), "and", added(1 / 3, 1 / 3, 1 / 3))
     4.3854 + 0.3693 = 4.7547 and 0.5 − 0.125 = 0.375 and 0.3333 + 0.3333 + 0.3333 ≈ 1
@@ -148,9 +151,11 @@ def added(*terms: float, total: float | None = None, digits: int = 4) -> Sum:
     if not all(map(math.isfinite, values)):
         return Sum(tuple(texts[:-1]), texts[-1], "=", subtracted)
     largest = Decimal(max(map(abs, values))).adjusted()
-    for places in range(digits - 1 - largest, digits + 2 - largest):
+    fewest = digits - 1 - (Decimal(values[-1]).adjusted() if values[-1] else largest)
+    fewest = max(fewest, digits - 1 - largest, 0 if largest < 7 else fewest)
+    for places in range(fewest, min(fewest + 3, digits + 5 - largest)):
         rounded = [round(value, places) for value in values]
-        shown = [short(value, digits + 3) for value in rounded]
+        shown = [short(value, digits + 6) for value in rounded]
         keeps_zero_apart = all(bool(before) == bool(after) for before, after in zip(values, rounded, strict=True))
         if keeps_zero_apart and sum(map(_as_shown, shown[:-1])) == _as_shown(shown[-1]):
             return Sum(tuple(shown[:-1]), shown[-1], "=", subtracted)

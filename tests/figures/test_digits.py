@@ -88,3 +88,9 @@ def test_a_displayed_sum_adds_up_or_says_that_it_is_rounded(terms):
     for text, term in zip(written.terms, terms, strict=True):
         assert abs(read(text) - term) <= 5.001e-4 * max(map(abs, (*terms, sum(terms))))
         assert (read(text) == 0) == (term == 0)
+
+
+def test_a_total_keeps_its_digits_when_terms_cancel():
+    assert str(added(13005, -12913.13)) == "13,005 − 12,913.13 = 91.87"
+    assert str(added(12345.2, 1001.1)) == "12,345 + 1,001 = 13,346"
+    assert added(1e18, -1e18, total=-1.0625).sign == "≈"
