@@ -65,9 +65,10 @@ class Box(NamedTuple):
 
     def overlap(self, other: "Box") -> float:
         """The area that they share."""
-        if (down := min(self.bottom, other.bottom) - max(self.top, other.top)) <= 0:
+        (left, top, width, height), (x, y, across, down) = self, other
+        if top >= y + down or y >= top + height or left >= x + across or x >= left + width:
             return 0
-        return down * max(0, min(self.right, other.right) - max(self.left, other.left))
+        return (min(top + height, y + down) - max(top, y)) * (min(left + width, x + across) - max(left, x))
 
 
 def alignment(side: Side) -> float:

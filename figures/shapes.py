@@ -33,11 +33,15 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Points:
 
 
 def rectangles(left: ArrayLike, right: ArrayLike, bottom: ArrayLike, top: ArrayLike) -> Points:
+    if all(isinstance(side, float | int) for side in (left, right, bottom, top)):
+        return np.array([left, right, right, left], dtype=float), np.array([bottom, bottom, top, top], dtype=float)
     left, right, bottom, top = columns(left, right, bottom, top)
     return _pieces(left, right, right, left), _pieces(bottom, bottom, top, top)
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Points:
+    if all(isinstance(end, float | int) for end in (x0, y0, x1, y1)):
+        return np.array([x0, x1], dtype=float), np.array([y0, y1], dtype=float)
     x0, y0, x1, y1 = columns(x0, y0, x1, y1)
     return _pieces(x0, x1), _pieces(y0, y1)
 

@@ -53,23 +53,19 @@ def _path(scales: Mapping[str, Scale], move: Follow | Track) -> tuple[Floats, di
     return values, {move.axis: start + (end - start) * shares}
 
 
-def _distances(values: Floats, positions: Mapping[str, Floats]) -> tuple[Floats, Floats]:
-    """A path's values in rising order, and how far along its visible part each lies."""
-    points = np.clip(np.array(list(positions.values())), 0, 1)
-    kept = np.flatnonzero(~np.isnan(points.sum(axis=0)))
-    kept = kept[np.argsort(values[kept])]
-    steps = np.sqrt((np.diff(points[:, kept]) ** 2).sum(axis=0))
-    return values[kept], np.concatenate([[0], np.cumsum(steps)])
+def _distances(path: Floats) -> tuple[Floats, Floats]:
+    """From rows of values and positions: the values in rising order, and how far along the visible part each lies."""
+    path = path[:, ~np.isnan(path[1:].sum(axis=0))]
+    path = path[:, np.argsort(path[0])]
+    steps = np.sqrt((np.diff(path[1:].clip(0, 1)) ** 2).sum(axis=0))
+    return path[0], np.concatenate([[0], np.cumsum(steps)])
 
 
-def _are_close(stops: tuple[float, ...], values: Floats, positions: Mapping[str, Floats], to_ends: bool) -> bool:
+def _are_close(stops: tuple[float, ...], values: Floats, distances: Floats, to_ends: bool) -> bool:
     """Whether a knob that snaps to these stops moves smoothly, and with `to_ends` along all of its path."""
-    first, last = bisect_left(stops, values.min()), bisect_right(stops, values.max())
-    if last - first < 3:
-        return False
-    rising, distances = _distances(values, positions)
+    first, last = bisect_left(stops, values[0]), bisect_right(stops, values[-1])
     reached = (-math.inf, *stops[first:last], math.inf) if to_ends else stops[first:last]
-    return not len(rising) or bool(np.diff(np.interp(reached, rising, distances)).max() < _LONGEST_STEP)
+    return last - first >= 3 and bool(np.diff(np.interp(reached, values, distances)).max() < _LONGEST_STEP)
 
 
 @lru_cache(maxsize=256)
@@ -82,6 +78,19 @@ def _rounded(values: bytes, bounds: tuple[float, float]) -> tuple[float, ...]:
     return tuple(sorted({min(max(stop, bounds[0]), bounds[1]) + 0.0 for stop in stops}))
 
 
+@lru_cache(maxsize=256)
+def _stops_along(
+    kind: Number | Numbers, path: bytes, rows: int, on_slider: bool, is_track: bool
+) -> tuple[float, ...] | None:
+    """Kept, since most paths are the same from one frame to the next."""
+    values, distances = _distances(np.frombuffer(path).reshape(rows, -1))
+    if on_slider and (not len(values) or _are_close(kind.stops, values, distances, is_track)):
+        return None
+    if not distances[-1]:
+        return ()
+    return _rounded(np.interp(np.linspace(0, distances[-1], 161), distances, values).tobytes(), kind.bounds)
+
+
 def _own_stops(
     kind: Number | Integer | Numbers, value: float, values: Floats, positions: Mapping[str, Floats], is_track: bool
 ) -> tuple[float, ...] | None:
@@ -89,12 +98,9 @@ def _own_stops(
     if isinstance(kind, Integer) or isinstance(getattr(kind, "step", None), tuple):
         assert not isinstance(kind, Numbers)
         return None if kind.stops[0] <= value <= kind.stops[-1] else kind.stops_reaching(cast(int, value))
-    if kind.stops[0] <= value <= kind.stops[-1] and _are_close(kind.stops, values, positions, is_track):
-        return None
-    rising, distances = _distances(values, positions)
-    if not distances[-1]:
-        return (value,)
-    return _rounded(np.interp(np.linspace(0, distances[-1], 161), distances, rising).tobytes(), kind.bounds) or (value,)
+    path = np.array([values, *positions.values()])
+    stops = _stops_along(kind, path.tobytes(), len(path), kind.stops[0] <= value <= kind.stops[-1], is_track)
+    return (value,) if stops == () else stops
 
 
 def _moves(
