@@ -1,7 +1,8 @@
 """Three pictures of signed area, the masses, and the gap as E[Y] moves."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from figurebook.figures.composites import answer, bars, covering, reach, rule
 from figurebook.figures.covariance.inputs import LARGEST, Inputs
 from figurebook.figures.covariance.result import Result
 from figurebook.figures.covariance.summary import balance
-from figurebook.figures.digits import multiples, short, short_probability, signed
+from figurebook.figures.digits import multiples, short, short_percent, short_probability, signed
 from figurebook.figures.labels import corner, point_label
 from figurebook.figures.marks import Area, Dots, Handle, Label, Line, Marks, Role, Track
 from figurebook.figures.scene import Axis, Chart, blank
@@ -49,29 +50,32 @@ def _axes(result: Result, plane: Plane) -> tuple[Axis, Axis]:
     return Axis(x_label, *plane.x, grid=False).padded(_MARGIN), Axis(y_label, *plane.y, grid=False).padded(_MARGIN)
 
 
-def _signed_areas(result: Result, origin: tuple[float, float], terms: Sequence[float]) -> Iterator[Marks]:
-    """A rectangle from the origin to each point, filled over the share of its area that is the point's probability."""
-    x, y, side = np.array(result.x), np.array(result.y), np.sqrt(result.moments.probabilities)
-    inner_x, inner_y = x - side * (x - origin[0]), y - side * (y - origin[1])
-    kinds: tuple[tuple[int, str, Role], ...] = ((1, "Adds", "positive"), (-1, "Subtracts", "negative"))
-    for sign, name, role in kinds:
-        if own := [index for index, term in enumerate(terms) if sign * term > 0]:
-            tips = [f"{result.names[index]}: {signed(terms[index], 4)}" for index in own]
-            part = rectangles(inner_x[own], x[own], inner_y[own], y[own])
-            yield Area("", *rectangles(origin[0], x[own], origin[1], y[own]), role, opacity=0.09)
-            # The room sees the areas while it guesses, but not the tips that measure them.
-            yield Area("", *part, role, opacity=0.15, outline=role, hatched=sign < 0)
-            yield answer(Area(name, *part, role, opacity=0.3, outline=role, hatched=sign < 0, tips=tips, keyed=True))
+def _signed_area(name: str, x: float, y: float, p: float, origin: tuple[float, float], term: float) -> Marks:
+    """A rectangle from the origin to a point, filled over the share of its area that is the point's probability."""
+    role: Role = "positive" if term > 0 else "negative"
+    side = math.sqrt(p)
+    part = rectangles(x - side * (x - origin[0]), x, y - side * (y - origin[1]), y)
+    effect, tip = "Adds" if term > 0 else "Subtracts", f"{name}: {short_percent(p)} of its rectangle"
+    return [
+        Area("", *rectangles(origin[0], x, origin[1], y), role, opacity=0.09),
+        Area(effect, *part, role, opacity=0.4, outline=role, hatched=term < 0, tips=[tip], keyed=True),
+    ]
+
+
+def _name(name: str, x: float, y: float, is_right: bool) -> Label:
+    """Clear of the point's knob, on the side away from the origin."""
+    label = point_label(name, x, y, side="right" if is_right else "left")
+    return replace(label, offset=(0.25 if is_right else -0.25, 0), dodge=("above", "below"))
 
 
 def _picture(result: Result, origin: tuple[float, float], terms: Sequence[float], total: float, role: Role) -> Marks:
     """The named outcomes, their signed areas about an origin, and the sum."""
     outcomes = list(zip(result.names, result.x, result.y, result.moments.probabilities, strict=True))
-    tips = [f"{name}: ({short(x)}, {short(y)}), probability {short_probability(p)}" for name, x, y, p in outcomes]
+    tips = [f"{name}: ({short(x)}, {short(y)})" for name, x, y, _ in outcomes]
     return [
-        _signed_areas(result, origin, terms),
+        [_signed_area(*outcome, origin, term) for outcome, term in zip(outcomes, terms, strict=True) if term],
         Dots("Outcomes", result.x, result.y, size=7, tips=tips),
-        [point_label(name, x, y, side="right" if x >= origin[0] else "left") for name, x, y, _ in outcomes],
+        [_name(name, x, y, x >= origin[0]) for name, x, y, _ in outcomes],
         answer(corner(str(balance(terms, total)), "top-left", role, strong=True)),
     ]
 

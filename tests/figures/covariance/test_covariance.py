@@ -166,6 +166,10 @@ def value_of(text):
     return eval(re.sub(r"\d[\d.]*(e-?\d+)?", r"Fraction('\g<0>')", plain), {"Fraction": Fraction})
 
 
+def test_a_small_covariance_keeps_its_digits_beside_a_large_gap():
+    assert show(SLUG, **PEOPLE).readouts["Cov[X, Y]"] in ("91.88", "91.875")
+
+
 def test_displayed_sums_add_up():
     tie = show(SLUG, probabilities="0.5,0.5", x="0,0.0569", y="0,0.01")
     exact = 0
@@ -217,7 +221,10 @@ def test_no_area_is_measured_while_the_answer_is_hidden():
     shown = show(SLUG)
     marks = [mark for chart in ("product", "centred", "half-centred", "gap") for mark in shown.marks(chart)]
     left = {name_of(mark) for mark in marks if not mark.answer and not isinstance(mark, Handle)}
-    assert left == {"", "Outcomes", "The means", "E[X]", "E[Y]", *"ABCD"}
-    assert any(mark.hatched for mark in shown.marks("centred", kind=Area) if not mark.answer)
+    assert left == {"", "Adds", "Subtracts", "Outcomes", "The means", "E[X]", "E[Y]", *"ABCD"}
+    assert [mark.tips for mark in shown.marks("centred", "Adds")] == [
+        ["A: 15% of its rectangle"],
+        ["C: 50% of its rectangle"],
+    ]
     assert all(cell.answer for row in shown.panel("derivation").rows for cell in row[1:])
     assert shown.panel("outcomes").answer
