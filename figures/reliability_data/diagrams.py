@@ -56,19 +56,21 @@ def bin_dots(name: str, bins: Bins, role: Role, shape: Shape = "circle", *, holl
 
 
 def _counts(bins: Bins, role: Role) -> Strip:
-    """A bar for each bin, with its count written above where there is room."""
+    """A bar for each bin, with its count where there is room: inside a tall bar, and above a short one."""
     middles, widths = (bins.bin_edges[:-1] + bins.bin_edges[1:]) / 2, np.diff(bins.bin_edges)
-    cases = bins.bin_count.tolist()
+    cases, most = bins.bin_count.tolist(), int(bins.bin_count.max())
     tips, drawn_widths = [counted(held, "case") for held in cases], np.maximum(0.94 * widths, 0.004)
     marks: Marks = [
         bars("Cases in each bin", middles, cases, role, width=drawn_widths, tips=tips, opacity=0.45),
         (
-            Label(text, x, held, "muted", "above", size="small")
+            Label(text, x, held / 2, size="small")
+            if 2 * held > most
+            else Label(text, x, held, "muted", "above", size="small")
             for held, text, x, width in zip(cases, map(_brief, cases), middles.tolist(), widths.tolist(), strict=True)
             if width >= max(0.022 * len(text), 0.04)
         ),
     ]
-    return Strip(Axis("Cases", 0, 1.5 * max(cases), ticks=()), marks, _STRIP_SHARE)
+    return Strip(Axis("Cases", 0, 1.2 * most, ticks=()), marks, _STRIP_SHARE)
 
 
 def _brief(cases: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from figurebook.core.calibration import Bins
 from figurebook.core.corp import Scores
@@ -47,9 +48,15 @@ def all_the_scores(columns: Sequence[str], errors: Sequence[Row], scores: Sequen
     return answer(Table("scores", "All the scores", ["Measure", *columns], rows, note=note))[0]
 
 
+@lru_cache(maxsize=128)
+def _ranges(*edges: float) -> list[str]:
+    ends = pairwise(short_probability(edge, 3) for edge in edges)
+    return [f"{'(' if index else '['}{low}, {high}]" for index, (low, high) in enumerate(ends)]
+
+
 def bin_rows(bins: Bins) -> list[Row]:
     """Rows under `BIN_COLUMNS`."""
-    edges = [short_probability(edge, 3) for edge in bins.bin_edges.tolist()]
+    ranges = _ranges(*bins.bin_edges.tolist())
     columns = (
         bins.bin_count,
         bins.bin_mean_forecast,
@@ -59,12 +66,12 @@ def bin_rows(bins: Bins) -> list[Row]:
     )
     return [
         [
-            f"{'(' if index else '['}{edges[index]}, {edges[index + 1]}]",
+            forecasts,
             count(cases),
             probability(mean),
             *answer(probability(frequency), span(low, high)),
         ]
-        for index, (cases, mean, frequency, low, high) in enumerate(zip(*(c.tolist() for c in columns), strict=True))
+        for forecasts, cases, mean, frequency, low, high in zip(ranges, *(c.tolist() for c in columns), strict=True)
     ]
 
 

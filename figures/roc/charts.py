@@ -1,8 +1,11 @@
 """The charts of the ROC figure."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from figurebook.core import binormal
+from figurebook.core.binormal import Binormal, Curves
 from figurebook.core.empirical_roc import Rates
 from figurebook.figures.composites import covering, reach, rule
 from figurebook.figures.digits import number, short
@@ -21,11 +24,8 @@ _STANDARD = np.linspace(-4.2, 4.2, 71)
 
 def _score_axis(label: str, inputs: Inputs) -> Axis:
     """It holds still over the sliders' ranges, and grows to take in a typed threshold or class."""
-    margin = max(inputs.spread, 2)
-    low, high = (
-        min(inputs.threshold, inputs.separation - margin, 0),
-        max(inputs.threshold, inputs.separation + margin, 0),
-    )
+    low = min(inputs.threshold, inputs.separation - max(inputs.spread, 4), 0)
+    high = max(inputs.threshold, inputs.separation + max(inputs.spread, 3), 0)
     return Axis(label, -reach(low, 4), reach(high, 8))
 
 
@@ -67,21 +67,24 @@ def score_chart(inputs: Inputs, result: Result) -> Chart:
     return Chart("scores", "Scores, by true class", x, Axis("Density", 0, top, ticks=()), marks, description)
 
 
-def _sweep(inputs: Inputs, result: Result) -> Sweep:
-    """Across the score axis, and closely spaced wherever either class has most of its scores."""
-    axis = _score_axis("", inputs)
-    positives = (inputs.separation + inputs.spread * np.arange(-3, 3.1, 0.25)).round(3)
-    thresholds = np.concatenate([np.linspace(axis.low, axis.high, 25), np.arange(-2.5, 5, 0.25), positives])
-    at = binormal.curves(result.model, np.unique(thresholds.clip(axis.low, axis.high)))
-    return Sweep(at.threshold, Rates(at.tpr, at.fpr, at.precision))
+@lru_cache(maxsize=8)
+def _curves(model: Binormal, low: float, high: float) -> tuple[Curves, Sweep]:
+    """The whole curves, from the strictest threshold to the loosest, and the part along which a knob is dragged."""
+    positives = model.separation + model.spread * _STANDARD
+    whole = binormal.curves(model, np.append(np.union1d(1.25 * _STANDARD + 0.5, positives)[::-1], -np.inf))
+    # Precision can swing where neither class has many scores, so points are added wherever it moves.
+    fine = np.union1d(np.linspace(low, high, 201), model.separation + model.spread * np.linspace(0, 14, 201))
+    swing = np.cumsum(abs(np.diff(binormal.curves(model, fine).precision)))
+    swinging = fine[np.searchsorted(swing, np.arange(0, swing[-1], 0.04)) + 1]
+    thresholds = np.concatenate([np.linspace(low, high, 25), np.arange(-2.5, 5, 0.25), positives[::2], swinging])
+    at = binormal.curves(model, np.unique(thresholds.round(3).clip(low, high)))
+    return whole, Sweep(at.threshold, Rates(at.tpr, at.fpr, at.precision))
 
 
 def curve_charts(inputs: Inputs, result: Result) -> tuple[Chart, Chart]:
     """The ROC curve and the precision-recall curve."""
-    model, point, sweep = result.model, result.point, _sweep(inputs, result)
-    # From the strictest threshold to the loosest, closely spaced on both classes' scales.
-    thresholds = np.union1d(1.25 * _STANDARD + 0.5, model.separation + model.spread * _STANDARD)
-    whole = binormal.curves(model, np.append(thresholds[::-1], -np.inf))
+    model, point, axis = result.model, result.point, _score_axis("", inputs)
+    whole, sweep = _curves(model, axis.low, axis.high)
     best = binormal.curves(model, result.best_threshold)
     roc = diagrams.roc_chart(
         Curve("ROC curve", (np.append(0, whole.fpr), np.append(0, whole.tpr)), (point.fpr, point.tpr)),

@@ -1,6 +1,7 @@
 """The confusion matrix of the ROC figure, as shares of all cases."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,11 @@ def _total(whole: _Share, *parts: _Share) -> str:
     return whole.text if adds_up or whole.text.startswith(">") else "≈" + whole.text
 
 
+def _trimmed(text: str) -> str:
+    """A class's share is an input, and needs no trailing zeros."""
+    return re.sub(r"\.0+%|(\.\d*[1-9])0+%", r"\1%", text)
+
+
 def matrix(result: Result) -> Table:
     """The decimal places follow the prevalence alone, so they hold still while the threshold moves."""
     logs, prevalence = result.logs, result.model.prevalence
@@ -43,8 +49,8 @@ def matrix(result: Result) -> Table:
     negatives = everything if prevalence == 0 else share(*four[2:])
     flagged, passed = share(*four[::2]), share(*four[1::2])
     rows = [
-        [hits.text, misses.text, _total(positives, hits, misses)],
-        [alarms.text, rejections.text, _total(negatives, alarms, rejections)],
+        [hits.text, misses.text, _trimmed(_total(positives, hits, misses))],
+        [alarms.text, rejections.text, _trimmed(_total(negatives, alarms, rejections))],
         [_total(flagged, hits, alarms), _total(passed, misses, rejections), _total(everything, flagged, passed)],
     ]
     return confusion_matrix(rows, "Shares of cases")

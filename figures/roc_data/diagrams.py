@@ -76,7 +76,7 @@ def roc_chart(
     chance, named_at = even_rates(least), 0.3 if least else 0.62
     marks: Marks = [
         Line("Chance", chance, chance, "muted", weight="thin", dash="dashed"),
-        Label("chance", named_at, named_at, "muted", "below-right", size="small"),
+        Label("chance", named_at, named_at, "muted", "above-left" if least else "below-right", size="small"),
         # On a log axis, the area that one sees is not the AUC.
         _subject(curve, tinted=not least),
         None if least else corner(f"AUC {auc}", "bottom-right", curve.role, strong=True),

@@ -5,6 +5,7 @@ import mpmath
 import numpy as np
 import pytest
 from scenes import name_of, random_states, show
+from test_handles import check
 
 from figurebook.figures.marks import Handle, Track
 
@@ -102,8 +103,8 @@ def test_the_matrix_is_right_and_adds_up_or_says_that_it_is_rounded():
             if "≈" not in total and ">" not in first + second + total and total not in (first, second):
                 assert read(first) + read(second) == read(total), (shown, rows)
     assert [row[1:] for row in show("roc").cells("matrix")] == [
-        ["6.91%", "3.09%", "10.00%"],
-        ["14.28%", "75.72%", "90.00%"],
+        ["6.91%", "3.09%", "10%"],
+        ["14.28%", "75.72%", "90%"],
         ["21.19%", "78.81%", "100%"],
     ]
 
@@ -126,3 +127,16 @@ def test_the_precision_is_hidden_wherever_it_appears():
     assert [name_of(mark) for mark in shown.marks("precision") if not mark.answer] == ["Chance", "chance"]
     assert all(cell.answer for row in shown.panel("matrix").rows for cell in row[1:3])
     assert all(readout.answer for readout in shown.scene.readouts if "precision" in readout.label.lower())
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"separation": 4.95, "threshold": 5, "prevalence": 0.036, "spread": 0.168},
+        {"separation": 3.54, "threshold": 2.7, "prevalence": 2.5e-6, "spread": 1.9},
+        {"separation": 2.55, "threshold": 7, "spread": 1.85, "log_axis": True},
+    ],
+)
+def test_knobs_follow_curves_that_swing_in_a_tail(values):
+    for seed in range(3):
+        check(show("roc", **values), np.random.default_rng(seed))
