@@ -1,0 +1,100 @@
+"""The fields of a block's TOML and of the front matter, each with its line."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+import yaml
+
+Report = Callable[[int, str, str], None]
+"""Takes a mistake's line, its field and what is wrong."""
+
+Kinds = Mapping[str, tuple[type | tuple[type, ...], str]]
+"""Each field's types, and the words for them."""
+
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
+"""tomllib's memory grows with the square of the number of parts in a dotted key."""
+
+_BACKSLASHES = "In double quotes, a backslash starts an escape. Put TeX in single quotes: '…' or '''…'''."
+_MANGLED_TEX = re.compile(r"\$[^$\n]*(?:[\b\t\f\r]|\n(?:u|e|eq|abla|ot|otin)\b)[^$]*\$")
+r"""What TOML's escapes leave of \beta, \theta, \frac, \rho and \nu."""
+
+
+@dataclass(frozen=True)
+class Fields:
+    values: dict[str, Any]
+    text: str
+    line: int
+    """Of the block's opening fence."""
+    report: Report
+
+    def line_of(self, name: str) -> int:
+        found = re.search(rf"""^[ \t]*\[?["']?{re.escape(name)}["']?[ \t]*[=.\]]""", self.text, re.MULTILINE)
+        return self.line + 1 + self.text.count("\n", 0, found.start()) if found else self.line
+
+    def first_line_of_text(self, name: str) -> int:
+        """TOML drops a line break that directly follows opening triple quotes."""
+        return self.line_of(name) + bool(re.search(rf"""^[ \t]*{name}[ \t]*=[ \t]*["']{{3}}$""", self.text, re.M))
+
+    def wrong(self, name: str, what: str) -> None:
+        self.report(self.line_of(name), name[:60], what)
+
+
+def _unknown(name: str, known: Kinds | tuple[str, ...]) -> str:
+    near = get_close_matches(name[:60], list(known), n=1)
+    return "there is no such field. " + (f"Did you mean {near[0]}?" if near else f"The fields are {', '.join(known)}.")
+
+
+def read_toml(text: str, line: int, block: str, kinds: Kinds, report: Report) -> Fields | None:
+    """The fields that are known and of the right type, or None if the text is not TOML."""
+    try:
+        if _DEEP_KEY.search(text):
+            raise RecursionError
+        table = tomllib.loads(text)
+    except RecursionError:
+        return report(line, block, "it is nested too deeply.")
+    except ValueError as error:
+        found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL)
+        what, within = (found[1], int(found[2])) if found else (str(error), 0)
+        is_escape = "\\" in what or "hex value" in what
+        hint = _BACKSLASHES if is_escape else 'Write each field as name = "text", a number or a [list].'
+        return report(line + within, block, f"this is not TOML ({what[:200]}). {hint}")
+    fields = Fields({}, text, line, report)
+    for name, value in table.items():
+        texts = [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
+        if name not in kinds:
+            fields.wrong(name, _unknown(name, kinds))
+        elif type(value) not in (types if isinstance(types := kinds[name][0], tuple) else (types,)):
+            fields.wrong(name, f"it must be {kinds[name][1]}.")
+        else:
+            fields.values[name] = value
+            if re.search(r"\\[btfrn]", text) and any(map(_MANGLED_TEX.search, texts)):
+                fields.wrong(name, _BACKSLASHES)
+    return fields
+
+
+def read_front_matter(text: str, known: tuple[str, ...], report: Report) -> dict[str, tuple[str, int]]:
+    """Each field's text and line. The YAML starts on the file's second line."""
+    try:
+        node = yaml.compose(text, Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        line = 2 + getattr(getattr(error, "problem_mark", None), "line", 0)
+        report(line, "front matter", "this is not YAML. Put quotes around text that has a colon or starts with a sign.")
+        return {}
+    if not isinstance(node, yaml.MappingNode):
+        if node is not None:
+            report(2, "front matter", "it must be lines such as title: Screening.")
+        return {}
+    fields = {}
+    for key, value in node.value:
+        name, line = key.value if isinstance(key.value, str) else "?", 2 + key.start_mark.line
+        if name not in known:
+            report(line, name[:60], _unknown(name, known))
+        elif not isinstance(value.value, str):
+            report(line, name, "it must be text. Put quotes around it.")
+        else:
+            fields[name] = value.value.strip(), line
+    return fields

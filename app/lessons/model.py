@@ -1,0 +1,169 @@
+"""A lesson once it has been read: sections of blocks, with their words as HTML. The page and the slides share it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from markupsafe import Markup
+
+from figurebook.app.state.inputs import split_query
+from figurebook.app.state.view import View, read_view
+from figurebook.figures.figure import AnyFigure
+
+IMAGES = "learn/images/"
+"""Where lessons' images are, below a site's top level."""
+
+Place = Literal["both", "page", "notes"]
+"""On the page and the slide; on the page and among the speaker's notes; or among those notes alone."""
+
+ProseKind = Literal["paragraph", "heading", "list", "table", "formula", "code", "quote", "image", "rule"]
+
+
+@dataclass(frozen=True, order=True)
+class Mistake:
+    source: str
+    line: int
+    field: str
+    what: str
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}: {self.field}: {self.what}"
+
+
+class LessonError(ValueError):
+    """Every mistake in a lesson, a line each. `files` are those whose change might mend them."""
+
+    def __init__(self, mistakes: Iterable[Mistake], files: Iterable[Path] = ()) -> None:
+        self.mistakes = tuple(sorted(set(mistakes)))
+        self.files = tuple(files)
+        super().__init__("\n".join(map(str, self.mistakes)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Located:
+    line: int
+    place: Place = "both"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prose(Located):
+    """One top-level element. A list under `::: incremental` has the class `incremental`."""
+
+    kind: ProseKind
+    html: Markup
+    lines: tuple[str, ...]
+    """The plain text of each paragraph, item, row or line of code within it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pause(Located):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureBlock(Located):
+    number: int
+    """From 1, through the lesson. Live values and links name it as `data-figure`."""
+    figure: AnyFigure
+    query: str
+    """The state and the view, as in a link."""
+    caption: Markup = field(default_factory=Markup)
+    reveal: tuple[str, ...] = ()
+    """The slugs of the marks that slides add, one at a time."""
+    live: tuple[str, ...] = ()
+    """The live values and goals that its frames must carry."""
+
+    def view(self, **options: str) -> View:
+        return read_view(self.figure, split_query(self.query) | options).checked()
+
+
+@dataclass(frozen=True)
+class NumberAnswer:
+    value: float
+    tolerance: float
+    written: str
+    key: str = ""
+    """The figure's result, unless the author gave the value."""
+
+
+@dataclass(frozen=True)
+class ChoiceAnswer:
+    choices: tuple[Markup, ...]
+    right: int
+    """From 0."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    expression: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise(Located):
+    number: int
+    name: str
+    """What progress is kept under. It changes only with the question or its answer."""
+    ask: Markup
+    answer: NumberAnswer | ChoiceAnswer | Goal
+    hint: Markup
+    solution: Markup
+    figure: int | None
+    """The number of the figure that it refers to."""
+
+
+Block = Prose | Pause | FigureBlock | Exercise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    heading: Markup
+    title: str
+    """The heading as plain text."""
+    anchor: str
+    line: int
+    blocks: tuple[Block, ...]
+
+    @property
+    def figures(self) -> tuple[FigureBlock, ...]:
+        return tuple(block for block in self.blocks if isinstance(block, FigureBlock))
+
+    @property
+    def exercises(self) -> tuple[Exercise, ...]:
+        return tuple(block for block in self.blocks if isinstance(block, Exercise))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    name: str
+    """As in `/learn/<name>`."""
+    source: str
+    """The file, as messages name it."""
+    summary: Markup = field(default_factory=Markup)
+    author: str = ""
+    sections: tuple[Section, ...]
+    """The first has the lesson's title as its heading, and holds whatever precedes the first `##`."""
+    images: Mapping[str, bytes] = field(default_factory=dict)
+    """By a name made from their content."""
+    files: tuple[Path, ...] = ()
+    """The images and figures' files that it was made from."""
+
+    @property
+    def title(self) -> str:
+        return self.sections[0].title
+
+    @property
+    def figures(self) -> tuple[FigureBlock, ...]:
+        return tuple(block for section in self.sections for block in section.figures)
+
+    @property
+    def exercises(self) -> tuple[Exercise, ...]:
+        return tuple(block for section in self.sections for block in section.exercises)
+
+
+def rooted(html: str, root: str, image_url: Callable[[str], str] | None = None) -> str:
+    """A lesson's links and images start at the site's top level. This makes them start at `root`, a relative URL."""
+    if image_url:
+        html = re.sub(f'(?<= src=")/{IMAGES}([^"]+)', lambda found: image_url(found[1]), html)
+    return re.sub(r'( href| src)="/(?!/)', lambda found: f'{found[1]}="{root}', html)

@@ -1,0 +1,194 @@
+"""A lesson's Markdown as HTML, with its TeX, live values, links, colours and images checked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from figurebook.app.lessons.fields import Report
+from figurebook.app.lessons.figure_blocks import ROLES, Subject
+from figurebook.app.lessons.images import Picture, read_image
+from figurebook.app.lessons.model import IMAGES
+from figurebook.app.lessons.syntax import parser
+from figurebook.app.lessons.tex import checked_mathml
+from figurebook.app.render.frames import to_json
+
+MOST_IMAGE_BYTES = 100_000_000
+MOST_LIVE = 40
+"""Different live values and goals of one figure. Every request for a frame names them."""
+
+_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z\d+.-]*):")
+_OTHER_LESSON = re.compile(r"(?:[^:?#]*/)?([^/:?#]+)\.md([?#].*)?")
+
+
+class Unreadable(Exception):
+    """The figure's own block has a mistake, which has been reported."""
+
+
+def lesson_name(stem: str) -> str:
+    """A file's name as it stands in an address."""
+    return re.sub(r"[^\w-]+", "-", stem).strip("-") or "lesson"
+
+
+def _become(token: Token, html: str, text: str = "") -> None:
+    token.type, token.content, token.children = "html_inline", html, None
+    token.meta["text"] = text
+
+
+def plain_lines(tokens: Sequence[Token]) -> tuple[str, ...]:
+    """The text of each paragraph, row or line of code, once it has been written."""
+    lines: list[str] = []
+    in_row = False
+    for token in tokens:
+        if token.type in ("tr_open", "tr_close"):
+            lines += [""] * (in_row := token.type == "tr_open")
+        elif token.type == "inline":
+            words = (
+                each.meta.get("text", " " if "break" in each.type else each.content) for each in token.children or ()
+            )
+            lines.append(f"{lines.pop() if in_row else ''} {''.join(words)}".strip())
+        elif token.content:
+            lines += token.meta.get("text", token.content).strip("\n").split("\n")
+    return tuple(lines)
+
+
+@dataclass
+class Writer:
+    """Writes one lesson's words. `subject` is the figure that they refer to just now."""
+
+    report: Report
+    folder: Path | None
+    subject: Subject | None = None
+    subject_failed: bool = False
+    pictures: dict[Path, Picture | None] = field(default_factory=dict)
+    """None for one that could not be read."""
+    references: dict[str, Any] = field(default_factory=dict)
+
+    def figure(self) -> Subject:
+        if self.subject:
+            return self.subject
+        raise Unreadable if self.subject_failed else ValueError("its section has no figurebook block to refer to.")
+
+    def follow(self, expression: str) -> None:
+        """Has the figure's frames carry a live value or a goal."""
+        live = self.figure().live
+        if expression not in live and len(live) == MOST_LIVE:
+            raise ValueError(f"a figure may have at most {MOST_LIVE} different live values and goals.")
+        live[expression] = None
+
+    def tokens(self, tokens: Sequence[Token], first_line: int = 1) -> Markup:
+        line = first_line
+        for token in tokens:
+            line = first_line + token.map[0] if token.map else line
+            if token.type == "div" or (token.type == "fence" and block_kind(token)):
+                self.report(line, block_kind(token) or ":::", "it cannot be within a list, a quotation or a field.")
+                _become(token, "")
+            self._write(token, line, "")
+            closing = ""
+            for child in token.children or ():
+                if child.type == "link_close" and closing:
+                    _become(child, closing)
+                written = self._write(child, line, token.content)
+                closing = written if child.nesting == 1 and child.tag == "a" else closing
+        html = parser().renderer.render(tokens, parser().options, {})
+        html = html.replace("<table>", '<div class="wide" tabindex="0"><table>').replace("</table>", "</table></div>")
+        # Punctuation stays on the line of the formula that it follows.
+        return Markup(
+            re.sub(r"</math></span>([,.;:?)]+)", r"</math>\1</span>", html.replace("<pre>", '<pre tabindex="0">'))
+        )
+
+    def text(self, markdown: str, line: int, *, inline: bool = False) -> Markup:
+        """The Markdown of a field."""
+        parse = parser().parseInline if inline else parser().parse
+        return self.tokens(parse(markdown, {"references": self.references}), line)
+
+    def _write(self, token: Token, line: int, around: str) -> str:
+        """Gives a token its meaning. For a link that has become something else, returns its closing tag."""
+        source = name = ""
+        try:
+            match token.type:
+                case "math_inline" | "math_inline_double" | "math_block":
+                    source, name = token.content, "TeX"
+                    self._formula(token)
+                case "live":
+                    source, name = token.content, f"{{{{ {token.content.strip()[:60]} }}}}"
+                    self._live(token)
+                case "colour_open":
+                    source = name = f"{{.{token.info}}}"
+                    token.attrSet("class", f"coloured {self._role(token.info)}")
+                case "image":
+                    source = unquote(str(token.attrs["src"]))
+                    name = f"image {source[:60]}"
+                    self._image(token, source)
+                case "link_open":
+                    source = unquote(str(token.attrs["href"]))
+                    name = f"link {source[:60]}"
+                    return self._link(token, str(token.attrs["href"]))
+        except Unreadable:
+            pass
+        except ValueError as error:
+            what = f"in {' '.join(source.split())[:60]}, {error}" if name == "TeX" else str(error)
+            self.report(line + around.count("\n", 0, max(around.find(source), 0)), name, what)
+        return ""
+
+    def _formula(self, token: Token) -> None:
+        tex, kind = " ".join(token.content.split()), token.type
+        _become(token, "")
+        mathml = checked_mathml(tex, kind != "math_inline")
+        rows = "\n".join(Markup(row).striptags() for row in mathml.split("</mtr><mtr>"))
+        tag = "div" if kind == "math_block" else "span"
+        attributes = 'class="math inline"' if kind == "math_inline" else 'class="math block" tabindex="0"'
+        _become(token, f"<{tag} {attributes}>{mathml}</{tag}>", rows)
+
+    def _live(self, token: Token) -> None:
+        subject = self.figure()
+        self.follow(expression := subject.expression(token.content))
+        text = subject.quantities.written(expression)
+        classes = "live-value" + " answer" * subject.is_answer(expression.partition("|")[0])
+        about = f'data-figure="{subject.number}" data-live="{escape(expression)}"'
+        _become(token, f'<span class="{classes}" {about}><span>{escape(text)}</span></span>', text)
+
+    def _role(self, name: str) -> str:
+        marks = self.figure().mark_roles if name not in ROLES and (self.subject or self.subject_failed) else {}
+        if name not in ROLES and name not in marks:
+            raise ValueError(f"it must be a role or a mark's slug: {', '.join([*ROLES, *marks])}.")
+        return marks.get(name, name)
+
+    def _link(self, token: Token, href: str) -> str:
+        if href.startswith("?"):
+            subject = self.figure()
+            values = to_json(subject.setting(href[1:]))
+            token.attrs |= {"class": "sets", "role": "button", "data-figure": subject.number, "data-sets": values}
+        elif (scheme := _SCHEME.match(href)) and scheme[1].lower() not in ("http", "https", "mailto"):
+            _become(token, "<span>")
+            return "</span>"
+        elif other := not href.startswith("//") and _OTHER_LESSON.fullmatch(href):
+            token.attrs["href"] = f"/learn/{quote(lesson_name(unquote(other[1])))}{other[2] or ''}"
+        return ""
+
+    def _image(self, token: Token, address: str) -> None:
+        description = parser().renderer.renderInlineAsText(token.children, parser().options, {})  # type: ignore[attr-defined]
+        _become(token, "")
+        if _SCHEME.match(address) or address.startswith("//"):
+            raise ValueError("a lesson loads nothing from elsewhere. Save the image in the lesson's folder.")
+        if self.folder is None:
+            raise ValueError("only a lesson that is named on the command line can show images.")
+        path = self.folder / address.replace("\\", "/")
+        if not (picture := self.pictures.setdefault(path, None)):
+            if sum(len(each.content) for each in self.pictures.values() if each) > MOST_IMAGE_BYTES:
+                raise ValueError(f"a lesson's images may take at most {MOST_IMAGE_BYTES // 10**6} MB.")
+            picture = self.pictures[path] = read_image(path, self.folder)
+        size = f'width="{picture.width}" height="{picture.height}"'
+        _become(token, f'<img src="/{IMAGES}{picture.name}" alt="{escape(description)}" {size} loading="lazy">')
+
+
+def block_kind(fence: Token) -> str:
+    """`figurebook` or `exercise`, or nothing for any other code."""
+    name = fence.info.strip("{.} \t")
+    return name if fence.type == "fence" and name in ("figurebook", "exercise") else ""

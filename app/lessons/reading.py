@@ -1,0 +1,270 @@
+"""A lesson's file, read into sections and blocks, or refused with every mistake that it has."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from figurebook.app.lessons import exercises, figure_blocks
+from figurebook.app.lessons.fields import Fields, read_front_matter, read_toml
+from figurebook.app.lessons.figure_blocks import Subject, read_figure
+from figurebook.app.lessons.model import (
+    Block,
+    FigureBlock,
+    Lesson,
+    LessonError,
+    Mistake,
+    Pause,
+    Place,
+    Prose,
+    ProseKind,
+    Section,
+)
+from figurebook.app.lessons.prose import Writer, block_kind, lesson_name, plain_lines
+from figurebook.app.lessons.syntax import parser
+from figurebook.app.state.view import view_query
+from figurebook.figures import load
+from figurebook.figures.figure import AnyFigure
+
+VERSION = 1
+MOST_BYTES = 1_000_000
+MOST = {"sections": 500, "figurebook": 200, "exercise": 500}
+MOST_MISTAKES = 100
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?![ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_DIVS = ("notes", "page", "incremental")
+_KINDS: dict[str, ProseKind] = {
+    "heading_open": "heading",
+    "bullet_list_open": "list",
+    "ordered_list_open": "list",
+    "table_open": "table",
+    "math_block": "formula",
+    "fence": "code",
+    "code_block": "code",
+    "blockquote_open": "quote",
+    "hr": "rule",
+}
+
+
+@dataclass(frozen=True)
+class _Element:
+    """The tokens of one top-level element, and the `:::` parts that it is within."""
+
+    tokens: Sequence[Token]
+    within: tuple[str, ...]
+
+    @property
+    def line(self) -> int:
+        return 1 + (self.tokens[0].map or [0])[0]
+
+    @property
+    def place(self) -> Place:
+        return "notes" if "notes" in self.within else "page" if "page" in self.within else "both"
+
+
+@dataclass
+class _Reader:
+    source: str
+    folder: Path | None
+    mistakes: list[Mistake] = field(default_factory=list)
+    figure_files: list[Path] = field(default_factory=list)
+    exercise_names: list[str] = field(default_factory=list)
+    anchors: Counter[str] = field(default_factory=Counter)
+    figure_count: int = 0
+
+    def __post_init__(self) -> None:
+        self.writer = Writer(self.report, self.folder)
+
+    def report(self, line: int, name: str, what: str) -> None:
+        self.mistakes.append(Mistake(self.source, line, name, what))
+        if len(self.mistakes) == MOST_MISTAKES:
+            raise self.refusal()
+
+    def files(self) -> tuple[Path, ...]:
+        return (*self.writer.pictures, *self.figure_files)
+
+    def refusal(self) -> LessonError:
+        return LessonError(self.mistakes, self.files())
+
+    def load(self, name: str) -> AnyFigure:
+        return load(name)
+
+    def elements(self, tokens: Sequence[Token]) -> Iterator[_Element]:
+        opened: list[tuple[str, int]] = []
+        start = 0
+        for end, token in enumerate(tokens, 1):
+            if token.level or token.nesting == 1:
+                continue
+            element = _Element(tokens[start:end], tuple(name for name, _ in opened[-8:]))
+            start = end
+            if token.type != "div":
+                if token.tag == "h2":
+                    self.left_open(opened)
+                yield element
+            elif token.info:
+                opened.append((token.info, element.line))
+                if token.info not in _DIVS:
+                    self.report(element.line, f"::: {token.info[:60]}", f"it must be one of {', '.join(_DIVS)}.")
+            elif opened:
+                opened.pop()
+            else:
+                self.report(element.line, ":::", "there is nothing here for it to close.")
+        self.left_open(opened)
+
+    def left_open(self, opened: list[tuple[str, int]]) -> None:
+        while opened:
+            name, line = opened.pop()
+            self.report(line, f"::: {name[:60]}", "a line of ::: must close it before its section ends.")
+
+    def check_sizes(self, elements: Sequence[_Element]) -> None:
+        counts: Counter[str] = Counter()
+        for element in elements:
+            kind = "sections" if element.tokens[0].tag == "h2" else block_kind(element.tokens[0])
+            counts[kind] += 1
+            if kind and counts[kind] > MOST[kind]:
+                self.report(element.line, kind, f"a lesson may have at most {MOST[kind]} of these. Split it in two.")
+                raise self.refusal()
+
+    def fields(self, element: _Element) -> Fields | None:
+        fence = element.tokens[0]
+        kind = block_kind(fence)
+        if element.place == "notes":
+            self.report(element.line, kind, "it cannot be among the speaker's notes.")
+        kinds = figure_blocks.FIELDS if kind == "figurebook" else exercises.FIELDS
+        return read_toml(fence.content, element.line, kind, kinds, self.report)
+
+    def figure(self, element: _Element) -> tuple[Fields, Subject] | None:
+        self.figure_count += 1
+        fields = self.fields(element)
+        subject = fields and read_figure(fields, self.figure_count, self.load)
+        return (fields, subject) if fields and subject else None
+
+    def refer_to(self, figure: tuple[Fields, Subject] | None, *, exists: bool = True) -> None:
+        self.writer.subject, self.writer.subject_failed = figure and figure[1], exists and not figure
+
+    def figure_block(self, element: _Element, fields: Fields, subject: Subject) -> FigureBlock:
+        caption = fields.values.get("caption", "")
+        return FigureBlock(
+            line=element.line,
+            place=element.place,
+            number=subject.number,
+            figure=subject.view.state.figure,
+            query=view_query(subject.view),
+            caption=self.writer.text(caption, fields.first_line_of_text("caption"), inline=True),
+            reveal=tuple(fields.values.get("reveal", ())),
+        )
+
+    def prose(self, element: _Element) -> Prose | Pause:
+        first, *rest = element.tokens
+        kind = _KINDS.get(first.type, "paragraph")
+        if kind == "paragraph" and rest:
+            if rest[0].content == ". . .":
+                return Pause(line=element.line, place=element.place)
+            if [child.type for child in rest[0].children or ()] == ["image"]:
+                kind = "image"
+                first.attrSet("class", "image")
+        if kind == "list" and "incremental" in element.within:
+            first.attrSet("class", "incremental")
+        if first.tag == "h1":
+            self.report(element.line, "#", "only the title has one #. Start a section with ##.")
+        html = self.writer.tokens(element.tokens)
+        return Prose(line=element.line, place=element.place, kind=kind, html=html, lines=plain_lines(element.tokens))
+
+    def section(self, heading: Sequence[Token], line: int, elements: Sequence[_Element]) -> Section:
+        figures = {each.line: self.figure(each) for each in elements if block_kind(each.tokens[0]) == "figurebook"}
+        self.refer_to(next(iter(figures.values()), None), exists=bool(figures))
+        for token in heading:
+            token.map = None
+        html = self.writer.tokens(heading, line)
+        blocks: list[Block | None] = []
+        for element in elements:
+            if element.line in figures:
+                self.refer_to(figure := figures[element.line])
+                blocks.append(figure and self.figure_block(element, *figure))
+            elif block_kind(element.tokens[0]):
+                fields = self.fields(element)
+                blocks.append(
+                    fields and exercises.read_exercise(fields, self.writer, self.exercise_names, element.place)
+                )
+            else:
+                blocks.append(self.prose(element))
+        live = {figure[1].number: tuple(figure[1].live) for figure in figures.values() if figure}
+        done = (replace(each, live=live[each.number]) if isinstance(each, FigureBlock) else each for each in blocks)
+        # An address or a tab's title must not tell a live value, which may be an answer.
+        title = Markup(re.sub(r'(<span class="live-value[^>]*><span>)[^<]*', r"\1…", str(html))).striptags()
+        return Section(
+            heading=html, title=title, anchor=self.anchor(title), line=line, blocks=tuple(filter(None, done))
+        )
+
+    def anchor(self, title: str) -> str:
+        words = "-".join(re.findall(r"\w+", re.sub("['’]", "", title.lower())))[:80] or "section"
+        anchor = words
+        while self.anchors[anchor]:
+            anchor = f"{words}-{self.anchors[words]}"
+            self.anchors[words] += 1
+        self.anchors[anchor] += 1
+        return anchor
+
+    def lesson(self, text: str, name: str) -> Lesson:
+        front: dict[str, tuple[str, int]] = {}
+        if found := _FRONT_MATTER.match(text):
+            front = read_front_matter(found[1], ("title", "summary", "author", "version"), self.report)
+            text = "\n" * found[0].count("\n") + text[found.end() :]
+        version, line = front.get("version", (str(VERSION), 1))
+        if version != str(VERSION):
+            what = f"this figurebook reads version {VERSION}, not {version[:20]}. For a later one, upgrade figurebook."
+            raise LessonError([Mistake(self.source, line, "version", what)])
+        elements = list(self.elements(parser().parse(text, {"references": self.writer.references})))
+        self.check_sizes(elements)
+
+        title, line = front.get("title", ("", 1))
+        heading: Sequence[Token] = parser().parseInline(title or name.replace("_", r"\_"))
+        if elements and elements[0].tokens[0].tag == "h1":
+            first = elements.pop(0)
+            heading, line = (heading, line) if title else (first.tokens[1:-1], first.line)
+        parts: list[tuple[Sequence[Token], int, list[_Element]]] = [(heading, line, [])]
+        for element in elements:
+            if element.tokens[0].tag == "h2":
+                parts.append((element.tokens[1:-1], element.line, []))
+            else:
+                parts[-1][2].append(element)
+        summary = self.writer.text(*front.get("summary", ("", 1)), inline=True)
+        sections = tuple(self.section(*part) for part in parts)
+        if self.mistakes:
+            raise self.refusal()
+        return Lesson(
+            name=name,
+            source=self.source,
+            summary=summary,
+            author=front.get("author", ("", 1))[0],
+            sections=sections,
+            images={picture.name: picture.content for picture in self.writer.pictures.values() if picture},
+            files=self.files(),
+        )
+
+
+def read_lesson(content: bytes, source: str = "lesson.md", *, folder: Path | None = None, name: str = "") -> Lesson:
+    """Raises `LessonError`. Only with a `folder` can it name images and figures' files, whose code then runs."""
+    if len(content) > MOST_BYTES:
+        what = f"it is larger than {MOST_BYTES // 10**6} MB, the limit for a lesson."
+        raise LessonError([Mistake(source, 1, "file", what)])
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        what = "this is not UTF-8 text. Save it again with the encoding UTF-8."
+        raise LessonError([Mistake(source, 1 + content.count(b"\n", 0, error.start), "file", what)]) from None
+    return _Reader(source, folder).lesson(re.sub(r"\r\n?", "\n", text), name or lesson_name(Path(source).stem))
+
+
+def open_lesson(path: Path, name: str = "") -> Lesson:
+    """The lesson in a file that the user has named, and so trusts. Raises `LessonError`."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise LessonError([Mistake(str(path), 1, "file", f"it cannot be opened ({error.strerror}).")]) from None
+    return read_lesson(content, str(path), folder=path.parent, name=name)

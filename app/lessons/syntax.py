@@ -1,0 +1,92 @@
+"""What a lesson adds to CommonMark, as rules for markdown-it. They only make tokens: `prose.py` gives them meaning."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+# Pandoc's rule keeps money apart: no space just inside the dollars, and no digit just outside them.
+_TEX = r"(?<![\d\\])\$(?![\s$])(?P<tex>(?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)"
+_FORMULA = re.compile(rf"\$\$(?P<display>(?:[^$\\]|\\.)++)\$\$|{_TEX}", re.DOTALL)
+_PRICE = re.compile(r"\d.*(?:[(\[/\"“‘–—]|\s[*_]+|[a-z]{2} [a-z]{2,} .*)", re.DOTALL)
+"""What lies between the first two dollars of `$5 ($x$)`."""
+_LIVE = re.compile(r"\{\{([^{}]{1,200})\}\}")
+_HOLDS_BARS = re.compile(f"{_LIVE.pattern}|{_TEX}")
+_COLOUR = re.compile(r"\{\.([^\s{}]{1,100})\}")
+_DIV = re.compile(r":{3,}+\s*+(.*)")
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if not found or (found["tex"] and "\\" not in found["tex"] and _PRICE.fullmatch(found["tex"][:500])):
+        return False
+    if not silent:
+        token = state.push("math_inline" if found["tex"] else "math_inline_double", "math", 0)
+        token.content = found["tex"] or found["display"]
+    state.pos = found.end()
+    return True
+
+
+def _live(state: StateInline, silent: bool) -> bool:
+    if not (found := _LIVE.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("live", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+def _coloured(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] != "[" or silent:  # Silent, it would pass for a link within a link.
+        return False
+    end, last = state.md.helpers.parseLinkLabel(state, state.pos), state.posMax
+    if end < 0 or not (found := _COLOUR.match(state.src, end + 1, last)):
+        return False
+    state.push("colour_open", "span", 1).info = found[1]
+    state.pos, state.posMax = state.pos + 1, end
+    state.md.inline.tokenize(state)
+    state.push("colour_close", "span", -1)
+    state.pos, state.posMax = found.end(), last
+    return True
+
+
+def _div(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """A line of colons: with a name it opens a part, and without one it closes the last."""
+    found = _DIV.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if not found or state.is_code_block(line):
+        return False
+    if not silent:
+        token = state.push("div", "", 0)
+        token.info, token.map = found[1].strip("{.}: \t"), [line, line + 1]
+        state.line = line + 1
+    return True
+
+
+def _hide_bars(state: StateCore) -> None:
+    """A bar within TeX or a live value does not end a table's cell. No NUL is left in the source by now."""
+    if not state.inlineMode:
+        lines = state.src.split("\n")
+        state.src = "\n".join(_HOLDS_BARS.sub(lambda found: found[0].replace("|", "\0"), line) for line in lines)
+
+
+def _restore_bars(state: StateCore) -> None:
+    for token in state.tokens:
+        token.content = token.content.replace("\0", "|")
+
+
+@cache
+def parser() -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"html": False, "typographer": True})
+    markdown.enable(["table", "strikethrough", "smartquotes"])
+    markdown.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+    markdown.inline.ruler.at("math_inline", _formula)
+    markdown.inline.ruler.before("escape", "live", _live)
+    markdown.inline.ruler.before("link", "coloured", _coloured)
+    markdown.block.ruler.before("table", "div", _div, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    markdown.core.ruler.before("block", "hide_bars", _hide_bars)
+    markdown.core.ruler.after("block", "restore_bars", _restore_bars)
+    return markdown

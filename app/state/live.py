@@ -1,0 +1,107 @@
+"""A state's numbers by name, as a lesson's text shows them and its goals test them."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from figurebook.app.state.inputs import State, StateError
+from figurebook.app.state.results import plain
+from figurebook.figures import digits
+from figurebook.figures.inputs import declared, read_number
+from figurebook.figures.scene import Readout, Scene
+
+WRITERS: dict[str, Callable[[float], str]] = {
+    name: getattr(digits, name)
+    for name in ("number", "short", "signed", "count", "percent", "short_percent", "probability", "short_probability")
+}
+AS_READOUT = "@"
+"""Before a readout's slug, makes it the name of a writer."""
+
+_TESTS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
+_TEST = re.compile(f"({'|'.join(_TESTS)})")
+
+
+def slug_of(label: str) -> str:
+    return re.sub(r"\W+", "-", label.lower()).strip("-")
+
+
+def _leaves(value: Any, key: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict | list):
+        for name, entry in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(entry, f"{key}.{name}" if key else str(name))
+    else:
+        yield key, math.nan if value is None else float(value) if value in ("inf", "-inf") else value
+
+
+class Quantities:
+    """A key is that of a JSON result (dotted, for a nested one), or else an input's name, or else a readout's slug."""
+
+    def __init__(self, state: State, scene: Scene) -> None:
+        self.kinds = declared(state.figure.inputs)
+        self.state, self.inputs = state, state.in_use(scene)
+        self.readouts: dict[str, Readout] = {slug_of(readout.label): readout for readout in scene.readouts}
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        return dict(_leaves(plain(self.state.result), ""))
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        readouts = {slug: float(readout.value) for slug, readout in self.readouts.items()}
+        return readouts | dict(_leaves(plain(self.inputs), "")) | self.inputs | self.results
+
+    def require(self, key: str) -> Any:
+        if key in self.values:
+            return self.values[key]
+        slug = self.state.figure.slug
+        if inner := [name for name in self.values if name.startswith(f"{key}.")]:
+            raise StateError([f"{key} holds several values. Choose one, such as {inner[0]}."])
+        near = get_close_matches(key[:60], self.values, n=1)
+        hint = f"Did you mean {near[0]}?" if near else "`figurebook compute` prints them."
+        raise StateError([f"{slug} has no result, input or readout {key[:60]!r}. {hint}"])
+
+    def written(self, expression: str) -> str:
+        """`key` or `key|writer`. A key that this state lacks, such as the third of two minima, is undefined."""
+        key, _, writer = expression.partition("|")
+        value = self.values.get(key, math.nan)
+        if not writer and key in self.kinds and key not in self.results:
+            return self.kinds[key].describe(value)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if not isinstance(value, int | float):
+            return str(value)
+        if writer in WRITERS:
+            return WRITERS[writer](value)
+        if readout := self.readouts.get(writer.removeprefix(AS_READOUT) or key):
+            return readout.write(value)
+        return digits.count(value) if isinstance(value, int) else digits.number(value)
+
+    def meets(self, goal: str) -> bool:
+        """An undefined value meets no goal."""
+
+        def number(term: str) -> float:
+            with suppress(ValueError, ArithmeticError):
+                return read_number(term)
+            value = self.values.get(term)
+            return value if isinstance(value, int | float) else math.nan
+
+        return all(_TESTS[test](number(left), number(right)) for left, test, right in comparisons(goal))
+
+    def answer(self, expression: str) -> str | bool:
+        return self.meets(expression) if _TEST.search(expression) else self.written(expression)
+
+
+def comparisons(goal: str) -> list[tuple[str, str, str]]:
+    """The parts of a goal such as `0.4 < mean < 0.6 and sd <= 1`."""
+    found: list[tuple[str, str, str]] = []
+    for clause in goal.split(" and "):
+        parts = [part.strip() for part in _TEST.split(clause)]
+        if len(parts) < 3 or not all(parts):
+            raise StateError([f'it must compare with {", ".join(_TESTS)}, as in "kl < 0.5". Join several with and.'])
+        found += zip(parts[::2], parts[1::2], parts[2::2], strict=False)
+    return found
