@@ -1,12 +1,16 @@
 """CPU time and peak memory for a user's predictions, beside scikit-learn's for the same results.
 
-python benchmarks/predictions.py [--rows N ...] [--repeats N]
+python benchmarks/predictions.py [--rows N ...] [--repeats N] [--only command|server|curves|figure|reading]
+
+The command and the server need a Unix system, and are meant for large files: --rows 4500000 makes one of 96 MB.
 """
 
 import argparse
 import io
+import json
 import os
 import platform
+import re
 import statistics
 import subprocess
 import sys
@@ -14,10 +18,13 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
+from contextlib import contextmanager
 from pathlib import Path
+from urllib import request
 
 import numpy as np
 import polars as pl
+import psutil
 import sklearn
 from sklearn import metrics
 
@@ -44,6 +51,31 @@ while reader.is_alive():
     stall, peak = max(stall, time.perf_counter() - asleep), max(peak, process.memory_info().rss)
 print(time.perf_counter() - start, stall, peak - before, held[0])
 """
+
+
+# What an analyst would write for the two areas alone.
+PEER = """
+import json, sys
+import pandas as pd
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+rows = pd.read_csv(sys.argv[1])
+areas = roc_auc_score(rows.label, rows.score), average_precision_score(rows.label, rows.score)
+print(json.dumps({"results": dict(zip(("auc", "average_precision"), areas))}))
+"""
+
+# A child starts with its parent's peak memory, so a small process stands between.
+WATCH = """
+import os, subprocess, sys, time
+
+start = time.perf_counter()
+_, status, used = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, peak / 1e6)
+sys.exit(status != 0)
+"""
+
+FIGUREBOOK = (sys.executable, "-m", "figurebook.app")
 
 
 def ours(outcomes, scores):
@@ -117,11 +149,65 @@ def figure_row(rows: int, repeats: int) -> list[str]:
     return [f"{opening:.1f} ms", *(f"{drag:.2f} ms" for drag in drags)]
 
 
-def reading_row(rows: int, repeats: int) -> list[str]:
+@contextmanager
+def csv_file(rows: int):
     outcomes, scores = sample(rows)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "predictions.csv"
         pl.DataFrame({"label": outcomes.astype(int), "score": scores}).write_csv(path)
+        yield path
+
+
+def command_row(rows: int, repeats: int) -> list[str]:
+    def run(*command) -> list[float]:
+        done = subprocess.run([sys.executable, "-c", WATCH, *command], capture_output=True, text=True, check=True)
+        answer, _, cost = done.stdout.strip().rpartition("\n")
+        results = json.loads(answer)["results"]
+        return [*map(float, cost.split()), results["auc"], results["average_precision"]]
+
+    with csv_file(rows) as path:
+        commands = (*FIGUREBOOK, "compute", "roc", "--data", path), (sys.executable, "-c", PEER, path)
+        mine, theirs = np.median([[run(*command) for command in commands] for _ in range(repeats)], axis=0)
+        size = path.stat().st_size
+    np.testing.assert_allclose(mine[3:], theirs[3:], rtol=1e-9)
+    units = ("{:.2f} s", "{:.2f} s", "{:.0f} MB")
+    costs = [
+        f"{unit.format(a)}: {a / b:.2f} of {unit.format(b)}" for unit, a, b in zip(units, mine, theirs, strict=False)
+    ]
+    return [f"{size / 1e6:.1f} MB", *costs]
+
+
+def server_row(rows: int, repeats: int) -> list[str]:
+    """Loads a file, shows it in both figures and removes it, again and again."""
+    serve = [*FIGUREBOOK, "serve", "--port", "0", "--no-browser"]
+    environment = os.environ | {"PYTHONUNBUFFERED": "1"}
+    with csv_file(rows) as path, subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            site = next(found[0] for line in server.stdout if (found := re.search(r"http://[\w.]+:\d+", line)))
+            visit = request.build_opener(request.HTTPCookieProcessor(), request.ProxyHandler({})).open
+
+            def resident() -> float:
+                return psutil.Process(server.pid).memory_info().rss / 1e6
+
+            def cycle(content: bytes) -> tuple[float, float]:
+                visit(f"{site}/data/predictions")
+                visit(f"{site}/data/predictions/file?name=a.csv", content)
+                for slug in ("roc", "reliability"):
+                    visit(f"{site}/{slug}?data=own")
+                loaded = resident()
+                visit(request.Request(f"{site}/data/predictions", method="DELETE"))
+                time.sleep(12)  # The server tidies up on a timer.
+                return loaded, resident()
+
+            _, before = cycle(b"label,score\n1,0.9\n0,0.4\n1,0.3\n0,0.1")
+            loaded, removed = zip(*(cycle(path.read_bytes()) for _ in range(repeats)), strict=True)
+        finally:
+            server.terminate()
+    return [f"{size:.0f} MB" for size in (before, max(loaded), removed[-1])]
+
+
+def reading_row(rows: int, repeats: int) -> list[str]:
+    with csv_file(rows) as path:
         runs = "".join(subprocess.check_output([sys.executable, "-c", READ, path], text=True) for _ in range(repeats))
         size = path.stat().st_size
     seconds, stall, *memory = np.median(np.loadtxt(io.StringIO(runs), ndmin=2), axis=0)
@@ -134,6 +220,12 @@ def reading_row(rows: int, repeats: int) -> list[str]:
 
 
 TABLES = (
+    (
+        "`figurebook compute roc --data`, beside pandas and scikit-learn",
+        command_row,
+        ("File", "Elapsed", "CPU", "Peak memory"),
+    ),
+    ("The server's resident memory", server_row, ("Before", "With the data", "After its removal")),
     (
         "Curves, AUC and average precision",
         curves_row,
@@ -155,10 +247,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--repeats", type=int, default=5)
+    names = [measure.__name__.removesuffix("_row") for _, measure, _ in TABLES]
+    parser.add_argument("--only", choices=names, nargs="+", default=names)
     options = parser.parse_args()
     versions = f"Python {platform.python_version()}, numpy {np.__version__}, scikit-learn {sklearn.__version__}"
     print(f"{platform.machine()}, {os.cpu_count()} cores, {versions}. Medians of {options.repeats}.")
-    for title, measure, columns in TABLES:
+    for title, measure, columns in (TABLES[names.index(name)] for name in options.only):
         print(f"\n{title}\n\n| Rows | {' | '.join(columns)} |\n|{'---:|' * (len(columns) + 1)}")
         for rows in options.rows:
             print(f"| {rows:,} | {' | '.join(measure(rows, options.repeats))} |", flush=True)

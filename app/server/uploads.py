@@ -1,7 +1,9 @@
 """What visitors have uploaded: in memory only, under one cap, and dropped soon after they stop looking at it."""
 
 import asyncio
+import ctypes
 import gc
+import sys
 import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -107,6 +109,7 @@ class Uploads:
                 self._drop(entry, tag)
 
     def set_pending(self, entry: VisitorData, table: "Table | None") -> None:
+        self._dropped |= entry.pending not in (None, table)
         entry.pending = None
         if table:
             self.require_room(table.nbytes)
@@ -125,8 +128,15 @@ class Uploads:
         if self._dropped:
             # A figure made for some data has reference cycles, which only a collection frees.
             gc.collect()
+            _give_back()
             self._dropped = False
 
     def _drop(self, entry: VisitorData, tag: str) -> None:
         del entry.loaded[tag]
         self._dropped = True
+
+
+def _give_back() -> None:
+    """glibc keeps freed memory for the process until it is asked to return it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

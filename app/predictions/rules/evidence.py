@@ -75,6 +75,8 @@ def gap(above: Booleans, scores: Floats) -> float:
     """The room between the marked rows and the others. It is at least 0 if one threshold divides them."""
     if above.all() or not above.any():
         return math.nan
+    if len(few := sampled(above)) < len(above) and (room := gap(few, sampled(scores))) < 0:
+        return room  # The other rows could only narrow it.
     low = np.fmin.reduce(scores, where=above, initial=np.inf, dtype=np.float64)
     high = np.fmax.reduce(scores, where=~above, initial=-np.inf, dtype=np.float64)
     room = float(low) - float(high)
