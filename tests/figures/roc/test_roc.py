@@ -100,7 +100,11 @@ def test_the_matrix_is_right_and_adds_up_or_says_that_it_is_rounded():
         for text, value in zip([*rows[0][:2], *rows[1][:2]], outcomes(shown.inputs)[1], strict=True):
             assert_written(text, value, tolerance=0.053)
         for first, second, total in (*rows, *zip(*rows, strict=True)):
-            if "≈" not in total and ">" not in first + second + total and total not in (first, second):
+            if (
+                "≈" not in total
+                and ">" not in first + second + total
+                and read(total) not in (read(first), read(second))
+            ):
                 assert read(first) + read(second) == read(total), (shown, rows)
     assert [row[1:] for row in show("roc").cells("matrix")] == [
         ["6.91%", "3.09%", "10%"],
