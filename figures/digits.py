@@ -2,11 +2,14 @@
 
 import math
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
+from decimal import MAX_PREC, Context, Decimal
+from functools import reduce
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
+_UNROUNDED = Context(prec=MAX_PREC)
 _ALMOST_ONE = math.nextafter(1, 0)
 
 
@@ -133,8 +136,10 @@ class Sum:
         return f"{self.left} {self.sign} {self.total}"
 
 
-def _as_shown(text: str) -> Fraction:
-    return Fraction(text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")))
+def _adds_up(texts: Sequence[str]) -> bool:
+    """Whether the last of these numbers is exactly the sum of the others."""
+    *terms, total = (Decimal(text.replace("×10", "e").translate(_PLAIN)) for text in texts)
+    return reduce(_UNROUNDED.add, terms, Decimal(0)) == total
 
 
 def added(*terms: float, total: float | None = None, digits: int = 4) -> Sum:
@@ -147,8 +152,8 @@ def added(*terms: float, total: float | None = None, digits: int = 4) -> Sum:
     """
     values = (*terms, sum(terms) if total is None else total)
     subtracted = tuple(math.copysign(1, term) < 0 for term in terms)
-    texts = [short(value, digits) for value in values]
     if not all(map(math.isfinite, values)):
+        texts = [short(value, digits) for value in values]
         return Sum(tuple(texts[:-1]), texts[-1], "=", subtracted)
     largest = Decimal(max(map(abs, values))).adjusted()
     fewest = digits - 1 - (Decimal(values[-1]).adjusted() if values[-1] else largest)
@@ -157,9 +162,10 @@ def added(*terms: float, total: float | None = None, digits: int = 4) -> Sum:
         rounded = [round(value, places) for value in values]
         shown = [short(value, digits + 6) for value in rounded]
         keeps_zero_apart = all(bool(before) == bool(after) for before, after in zip(values, rounded, strict=True))
-        if keeps_zero_apart and sum(map(_as_shown, shown[:-1])) == _as_shown(shown[-1]):
+        if keeps_zero_apart and _adds_up(shown):
             return Sum(tuple(shown[:-1]), shown[-1], "=", subtracted)
-    sign = "=" if sum(map(_as_shown, texts[:-1])) == _as_shown(texts[-1]) else "≈"
+    texts = [short(value, digits) for value in values]
+    sign = "=" if _adds_up(texts) else "≈"
     return Sum(tuple(texts[:-1]), texts[-1], sign, subtracted)
 
 

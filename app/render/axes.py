@@ -14,6 +14,7 @@ from figurebook.figures.scene import Axis, Chart, Layer
 
 _FAR = 20.0
 """How many chart widths away a finite point may lie. Canvases slow down on longer dashed lines."""
+_FEW = 24
 _NAMED_PLACES = {"left": 0, "bottom": 0, "centre": 0.5, "right": 1, "top": 1}
 
 
@@ -34,6 +35,12 @@ class Scale(NamedTuple):
         """Infinities land just past the chart's edges, and NaN stays NaN."""
         positions: Floats = np.array(values, dtype=float, ndmin=1)
         low, high = self.axis.low, self.axis.high
+        if 0 < positions.size <= _FEW and positions.ndim == 1 and not self.axis.log:
+            # Most marks are a few points near the chart, for which array calls cost more than the arithmetic.
+            start, length = float(low), float(high - low)
+            shares = [(value - start) / length for value in positions.tolist()]
+            if max(map(abs, shares)) <= _FAR:
+                return np.array([self.start + (self.end - self.start) * share for share in shares])
         if self.axis.log:
             with np.errstate(divide="ignore"):
                 positions = np.log(np.maximum(positions, 0))
