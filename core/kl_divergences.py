@@ -11,6 +11,8 @@ from figurebook.core.mixture import LOG_ROOT_TWO_PI, Gaussian, Mixture
 from figurebook.core.mixture_quadrature import hermite_moments, rule
 
 _EDGES_IN_SDS = np.array([-13.0, -9, -6, -4, -2, 0, 2, 4, 6, 9, 13])
+_ROW_SPACING = 0.32
+"""In log sd, between the rows of the reverse landscape that are integrated."""
 
 
 def gaussian_kl(first: Gaussian, second: Gaussian) -> float:
@@ -73,6 +75,20 @@ def forward_landscape(p: Mixture, means: Floats, sds: Floats) -> Floats:
 
 def reverse_landscape(p: Mixture, means: Floats, sds: Floats) -> Floats:
     """The reverse KL with a row for each sd and a column for each mean, to about three digits: enough to draw."""
-    sd = sds[:, None]
-    expected_log_p: Floats = hermite_moments(p, means, sd, degree=0, order=4)[0]
-    return -np.log(sd) - LOG_ROOT_TWO_PI - 0.5 - expected_log_p
+    return -np.log(sds[:, None]) - LOG_ROOT_TWO_PI - 0.5 - _expected_log_p(p, means, sds)
+
+
+def _expected_log_p(p: Mixture, means: Floats, sds: Floats) -> Floats:
+    """It is smooth in the sd, so close rows are cubic Hermite interpolants of a few, whose slopes come almost free."""
+    count = math.ceil(math.log(sds.max() / sds.min()) / _ROW_SPACING) + 1
+    if not 2 <= count < len(sds) / 2:
+        direct: Floats = hermite_moments(p, means, sds[:, None], degree=0, order=4)[0]
+        return direct
+    knots = np.geomspace(sds.min(), sds.max(), count)[:, None]
+    values, _, curvatures = hermite_moments(p, means, knots, degree=2, order=4)
+    slopes, below = curvatures / knots, np.searchsorted(knots[1:-1, 0], sds)
+    width = knots[below + 1] - knots[below]
+    t = (sds[:, None] - knots[below]) / width
+    level: Floats = values[below] + t * t * (3 - 2 * t) * (values[below + 1] - values[below])
+    bend: Floats = width * t * (1 - t) * ((1 - t) * slopes[below] - t * slopes[below + 1])
+    return level + bend

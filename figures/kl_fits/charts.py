@@ -104,7 +104,8 @@ def _mode_handles(p: Mixture, tallest: float) -> Iterator[Handle]:
         peak, side = _PEAK / sd, _flank(mean)
         reweigh = share_tracks("weights", p.weights, index, peak) if peak >= _FLATTEST * tallest else ()
         yield Handle(f"Mode {index + 1}", mean, weight * peak, (Follow("means", "x", index), *reweigh), "truth")
-        widen = Track("sds", (0.01, 10), x=(mean + 0.01 * side, mean + 10 * side), index=index)
+        sds = np.array([min(sd, 0.25), max(sd, 3)])
+        widen = Track("sds", sds, x=mean + side * sds, index=index)
         flank = mean + side * sd, weight * peak * math.exp(-0.5)
         yield Handle(f"Width of mode {index + 1}", *flank, (widen,), "truth", small=True)
 
@@ -169,8 +170,12 @@ def areas(result: Result, window: Window) -> Chart:
 
     def integrand(direction: Direction, formula: str, y: Floats) -> Marks:
         curve = filled(f"{direction.word}: {formula}", x, y, direction.role, dash=direction.dash, keyed=True)
-        at, peak = min(max(x[y.argmax()], -window.furthest), window.furthest), y.max()
-        return [curve, _note(f"peak {number(peak)}", at, top, direction.role, "below") if peak > top else None]
+        if y.max() <= top:
+            return curve
+        ends = x[y > top][[0, -1]].clip(-window.furthest, window.furthest)
+        side: Side = "below-left" if ends.sum() > 0 else "below-right"
+        at = ends[0 if side == "below-left" else 1]
+        return [curve, _note(f"peak {number(y.max())}", at, top, direction.role, side)]
 
     return Chart(
         "integrands",

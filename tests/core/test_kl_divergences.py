@@ -57,3 +57,14 @@ def test_the_landscapes_are_the_divergences(p, q):
     at = np.array([0, q.mean]), np.array([q.sd, 1, 2])
     assert forward_landscape(p, *at)[0, 1] == pytest.approx(forward_kl(p, q), rel=1e-9, abs=1e-12)
     assert reverse_landscape(p, *at)[0, 1] == pytest.approx(reverse_kl(p, q), rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_landscape_with_many_rows_keeps_its_three_digits(seed):
+    random = np.random.default_rng(seed)
+    p = Mixture(
+        random.uniform(0.05, 1, 3), random.uniform(-7, 7, 3), (0.25 if seed % 2 else 0.02) * 12 ** random.random(3)
+    )
+    means, sds = np.array([*p.means, -8, 0]), random.permutation(np.geomspace(0.17, 9.6, 36))
+    exact = [[reverse_kl(p, Gaussian(mean, sd)) for mean in means] for sd in sds]
+    assert reverse_landscape(p, means, sds) == pytest.approx(np.array(exact), rel=3e-3, abs=3e-3)
