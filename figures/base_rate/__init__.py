@@ -1,151 +1,32 @@
 """The base-rate figure: what a positive result means when the condition is rare."""
 
-import math
-from dataclasses import dataclass, field
-
-import param
-
-from figurebook.core.base_rate import Counts, Screening, Updates, natural_frequencies, rescale, screen, update
-from figurebook.figures.base_rate.charts import chance, curves_chart, evidence_chart, odds_table, updates_chart
-from figurebook.figures.base_rate.groups import MOST_ICONS, Words, counts_table, groups_of, icon_array, tree
-from figurebook.figures.digits import count, percent
-from figurebook.figures.figure import INLINE, Figure, Preset
-from figurebook.figures.inputs import Integer, Number, Text, write_number
-from figurebook.figures.scene import Readout, Scene
-
-
-def _label(default: str, label: str, doc: str) -> Text:
-    return Text(default, longest=14, tidy=str.strip, label=label, doc=doc, group="Words of the story")
-
-
-class Inputs(param.Parameterized):
-    prevalence = Number(
-        0.01,
-        bounds=(0, 1),
-        step="log",
-        slider=(1e-6, 1),
-        label="Prevalence",
-        doc="The base rate: the share of the population that has the condition.",
-    )
-    sensitivity = Number(
-        0.8,
-        bounds=(0, 1),
-        step=0.01,
-        label="Sensitivity",
-        doc="The chance of a positive result for a subject with the condition.",
-    )
-    specificity = Number(
-        0.904,
-        bounds=(0, 1),
-        step=0.001,
-        slider=(0.801, 1),
-        label="Specificity",
-        doc="The chance of a negative result for a subject without the condition.",
-    )
-    results = Text(
-        "++-",
-        longest=30,
-        keys={"+": "Positive", "-": "Negative"},
-        label="Test results, in order",
-        doc="Repeated tests of one subject, + or - for each. They are taken as independent given the true state.",
-    )
-    population = Integer(
-        1000,
-        bounds=(10, 10**9),
-        step="log",
-        slider=(100, 10**7),
-        label="Population",
-        doc="How many the icons, tree and table count. No probability depends on it.",
-    )
-    subjects_label = _label("people", "Subjects label", "Who or what is tested, in the plural.")
-    condition_label = _label("ill", "Condition label", "Completes “they are …” for those with the condition.")
-    no_condition_label = _label("healthy", "No condition label", "Completes “they are …” for those without it.")
-    positive_label = _label("positive", "Positive label", "Completes “they are …” after a positive result.")
-    negative_label = _label("negative", "Negative label", "Completes “they are …” after a negative result.")
-
-
-@dataclass(frozen=True)
-class Result:
-    screening: Screening = field(metadata=INLINE)
-    updates: Updates = field(metadata=INLINE)
-    counts: Counts
-    icons: Counts
-
-
-def compute(inputs: Inputs) -> Result:
-    test = inputs.prevalence, inputs.sensitivity, inputs.specificity
-    counts = natural_frequencies(*test, inputs.population)
-    return Result(screen(*test), update(*test, inputs.results), counts, rescale(counts, min(counts.total, MOST_ICONS)))
+from figurebook.figures.base_rate.charts import curves_chart, evidence_chart, updates_chart
+from figurebook.figures.base_rate.groups import groups_of, icon_array, tree
+from figurebook.figures.base_rate.inputs import Inputs, words_of
+from figurebook.figures.base_rate.result import Result, compute
+from figurebook.figures.base_rate.summary import readouts, takeaway
+from figurebook.figures.base_rate.tables import counts_table, odds_table
+from figurebook.figures.figure import Figure, Preset
+from figurebook.figures.inputs import write_number
+from figurebook.figures.scene import Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    words = _words(inputs)
-    test = inputs.prevalence, inputs.sensitivity, inputs.specificity
-    groups = groups_of(result.screening, result.counts, result.icons, words)
+    words = words_of(inputs)
+    groups = groups_of(result, words)
     return Scene(
-        _takeaway(result.screening, result.counts, words),
-        _readouts(result.screening, result.updates, words),
+        takeaway(result, words),
+        readouts(inputs, result, words),
         [
-            icon_array(groups, words),
-            tree(groups, result.counts, *test, words),
-            counts_table(groups, result.counts, words),
-            curves_chart(result.screening, *test),
-            updates_chart(result.updates, inputs.prevalence, inputs.results, words),
-            odds_table(result.screening, result.updates, inputs.prevalence, inputs.results, words),
-            evidence_chart(result.updates, inputs.results, words),
+            icon_array(result, groups, words),
+            tree(inputs, result, groups, words),
+            counts_table(result, groups, words),
+            curves_chart(inputs, result),
+            updates_chart(inputs, result, words),
+            odds_table(inputs, result, words),
+            evidence_chart(inputs, result, words),
         ],
     )
-
-
-def _words(inputs: Inputs) -> Words:
-    """A label left empty keeps its default."""
-    names = "subjects_label", "condition_label", "no_condition_label", "positive_label", "negative_label"
-    return Words(*(getattr(inputs, name).strip() or getattr(Inputs, name) for name in names))
-
-
-def _are(size: int) -> str:
-    return "is" if size == 1 else "are"
-
-
-def _takeaway(screening: Screening, counts: Counts, words: Words) -> str:
-    among = f"Among {count(counts.total)} {words.subjects}"
-    meaning = f"chance of being {words.condition} when {words.positive}"
-    if math.isnan(screening.ppv):
-        return f"{among}, none can be {words.positive}, so the {meaning} is undefined."
-    verdict = f"The exact {meaning} is {chance(screening.ppv, certain=screening.one_minus_ppv == 0)}."
-    if screening.p_positive < 1 / counts.total or counts.positive == 0:
-        few = "fewer than one is" if screening.p_positive < 1 / counts.total else "hardly any are"
-        return f"{among}, {few} expected to be {words.positive}. {verdict}"
-    if screening.ppv == 0:
-        found = "but none of them is"
-    elif screening.true_positive < 1 / counts.total:
-        found = "but fewer than one is expected to be"
-    else:
-        joint = "but only" if screening.ppv < 0.5 and counts.true_positive < counts.positive else "and"
-        found = f"{joint} {count(counts.true_positive)} of them {_are(counts.true_positive)}"
-    positives = f"{count(counts.positive)} {_are(counts.positive)} {words.positive}"
-    return f"{among}, {positives}, {found} {words.condition}. {verdict}"
-
-
-def _chance_readout(label: str, value: float, certain: bool, note: str) -> Readout:
-    return Readout(label, value, lambda shown: chance(shown, certain=certain), note=note)
-
-
-def _readouts(screening: Screening, updates: Updates, words: Words) -> list[Readout]:
-    tests = len(updates.posterior_after_each)
-    return [
-        _chance_readout("PPV", screening.ppv, screening.one_minus_ppv == 0, f"right if {words.positive}"),
-        _chance_readout("NPV", screening.npv, screening.one_minus_npv == 0, f"right if {words.negative}"),
-        Readout("Likelihood ratio +", screening.likelihood_ratio_positive, note="multiplies the odds", answer=False),
-        Readout("Likelihood ratio −", screening.likelihood_ratio_negative, note="multiplies the odds", answer=False),
-        Readout("Positive rate", screening.p_positive, percent, note="of all tested"),
-        _chance_readout(
-            "Final posterior",
-            updates.final_posterior,
-            updates.final_log_odds == math.inf,
-            f"after {tests} result{'' if tests == 1 else 's'}",
-        ),
-    ]
 
 
 def python(inputs: Inputs) -> str:
@@ -241,6 +122,9 @@ FIGURE = Figure(
     below=(("table", "odds"), ("evidence",)),
     cover="icons",
     reading="""\
+Here **positive** is what the test says, whether or not the condition is there. In the ROC figure, the same word means
+a case that truly has it.
+
 The **icons**, the **tree** and the **table** split one population into the same four groups. Squares have the
 condition and circles do not. Those in strong, solid colour tested positive, and a subject with a positive result could
 be any one of them. So the chance of the condition is the squares’ share of that solid block.
@@ -271,11 +155,11 @@ there for the second test, the second positive is worth much less.""",
         ),
     ),
     things_to_try=(
-        "Raise the sensitivity from 0.8 to 1, then put it back and raise the specificity to 0.99. Which does more for "
-        "the PPV, and which group of icons explains it?",
+        "Raise the sensitivity from 80% to 100%, then put it back and raise the specificity to 99%. Which does more "
+        "for the PPV, and which group of icons explains it?",
         "Drag the prevalence until a positive result is right half the time. How do the odds of the condition then "
         "compare with the likelihood ratio?",
         "Change the results from `++-` to `-++`. The path changes; does its end? Then make sensitivity and specificity "
-        "both 1, and see what results that contradict each other do.",
+        "both 100%, and see what results that contradict each other do.",
     ),
 )

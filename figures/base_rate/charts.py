@@ -1,187 +1,137 @@
 """The base-rate figure's probabilities: predictive values against prevalence, and the effect of repeated results."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from figurebook.core.base_rate import Screening, Updates, predictive_values
-from figurebook.figures.base_rate.groups import Words
-from figurebook.figures.digits import number, percent, power_of_ten, short
-from figurebook.figures.marks import Dots, Follow, Handle, Label, Line, Mark
-from figurebook.figures.scene import Axis, Cell, Chart, Table
-from figurebook.figures.shapes import horizontal, segments, vertical
+from figurebook.core.arrays import exp_where_held
+from figurebook.core.base_rate import predictive_values
+from figurebook.figures.base_rate.inputs import Inputs, Words
+from figurebook.figures.base_rate.result import Result
+from figurebook.figures.base_rate.summary import chances, odds, predictive_texts
+from figurebook.figures.composites import answer, covering, reach, rule
+from figurebook.figures.digits import power_of_ten, short_percent
+from figurebook.figures.labels import corner
+from figurebook.figures.marks import Dots, Follow, Handle, Label, Line, Marks
+from figurebook.figures.scene import Axis, Chart
+from figurebook.figures.shapes import segments
 
 MOST_LABELLED_RESULTS = 4
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
+_NEARING_ONE = np.append(1 - np.geomspace(0.55, 1e-4, 29), 1)
+"""NPV falls just short of a prevalence of 1, so the points crowd there."""
 
 
-def chance(value: float, *, certain: bool) -> str:
-    """A percentage that reads 100% only if the event is truly certain, even when its double has rounded to 1."""
-    return percent(math.nextafter(1, 0) if value == 1 and not certain else value)
-
-
-def odds(log_odds: float) -> str:
-    """1 : 99, 8.33 : 1, 0 : 1 or undefined. It takes a log, since a long run's odds overflow."""
-    if math.isnan(log_odds):
-        return "undefined"
-    if math.isinf(log_odds):
-        return "1 : 0" if log_odds > 0 else "0 : 1"
-    size = abs(log_odds)
-    larger = short(math.exp(size), 3) if size < 700 else "about " + power_of_ten(round(size / math.log(10)))
-    return f"{larger} : 1" if log_odds > 0 else f"1 : {larger}"
-
-
-def curves_chart(screening: Screening, prevalence: float, sensitivity: float, specificity: float) -> Chart:
-    # The axis grows, six decades at a time, only for a typed prevalence below the slider's range.
-    decades = min(6 * max(1, math.ceil(-math.log10(prevalence or 1) / 6)), 300)
-    low = float(f"1e-{decades}")
-    # NPV falls just short of a prevalence of 1, so the points crowd there.
-    grid = np.concatenate([np.geomspace(low, 0.4, 90), 1 - np.geomspace(0.55, 1e-4, 29), [1]])
-    ppv, npv = predictive_values(grid, sensitivity, specificity)
-    ticks = {10.0**-power: _prevalence_tick(power) for power in range(0, decades + 1, decades // 3)}
-    x = max(prevalence, low)
-    marks: list[Mark] = [
-        Line("PPV", grid, ppv, "positive", keyed=True, answer=True),
-        Line("NPV", grid, npv, "negative", dash="dashed", keyed=True, answer=True),
-        Line("", *vertical(x), "muted", weight="hair", dash="dotted"),
-        Handle(
-            "Prevalence",
-            x,
-            0 if math.isnan(screening.ppv) else screening.ppv,
-            (Follow("prevalence", "x"),),
-            "positive",
-            answer=True,
-        ),
-    ]
-    if not math.isnan(screening.npv):
-        marks.append(Dots("NPV at this prevalence", x, screening.npv, "negative", shape="diamond", answer=True))
+def curves_chart(inputs: Inputs, result: Result) -> Chart:
+    prevalence, screening = inputs.prevalence, result.screening
+    axis = covering("Prevalence (log scale)", [prevalence, 1e-6, 1], 6, form="log", percent=True)
+    grid = np.concatenate([np.geomspace(axis.low, 0.4, 90), _NEARING_ONE])
+    ppv, npv = predictive_values(grid, inputs.sensitivity, inputs.specificity)
+    knob_height = -math.inf if math.isnan(screening.ppv) else screening.ppv
+    ppv_text, npv_text = predictive_texts(result)
     return Chart(
         "curves",
         "PPV and NPV against prevalence",
-        Axis("Prevalence (log scale)", low, 1, log=True, ticks=ticks),
-        Axis("Chance it is right", -0.04, 1.04, percent=True, ticks=_QUARTERS),
-        marks,
-        f"At a prevalence of {percent(prevalence)}, PPV is {percent(screening.ppv)} and NPV is "
-        f"{percent(screening.npv)}.",
+        axis,
+        Axis("Chance it is right", 0, 1, percent=True, ticks=_QUARTERS).padded(0.04),
+        [
+            rule(x=prevalence, dash="dotted"),
+            answer(
+                Line("PPV", grid, ppv, "positive", keyed=True),
+                Line("NPV", grid, npv, "negative", dash="dashed", keyed=True),
+                Dots("NPV at this prevalence", prevalence, screening.npv, "negative", shape="diamond", tips=[npv_text]),
+                Handle("Prevalence", prevalence, knob_height, (Follow("prevalence", "x"),), "positive"),
+            ),
+        ],
+        f"At a prevalence of {short_percent(prevalence)}, PPV is {ppv_text} and NPV is {npv_text}.",
     )
 
 
-def _prevalence_tick(power: int) -> str:
-    return f"{short(100 * 10.0**-power)}%" if power <= 4 else f"1 in {power_of_ten(power)}"
-
-
 def _steps_axis(results: str) -> Axis:
-    signs = dict(enumerate(results.replace("-", "−"), start=1))
+    names = ["prior" if len(results) <= 8 else "", *results.replace("-", "−")]
+    ticks: dict[float, str] = dict(enumerate(names))
     last = max(len(results), 1)
-    margin = max(0.45, last / 30)
-    ticks: dict[float, str] = {0: "prior" if len(results) <= 8 else ""}
-    ticks.update(signs.items())
-    return Axis("Result of each test", -margin, last + margin, ticks=ticks, grid=False)
+    return Axis("Result of each test", 0, last, ticks=ticks, grid=False).padded(max(0.45 / last, 1 / 30))
 
 
-def _result_dots(heights: list[float], results: str, tips: list[str]) -> list[Mark]:
+def _result_dots(results: str, heights: Sequence[float], tips: Sequence[str]) -> Marks:
     """A dot for the prior and for each posterior, whose shape shows which result led there."""
-    marks: list[Mark] = [Dots("Prior", 0, heights[0], tips=tips[:1])]
-    after = {
-        sign: [step for step, seen in enumerate(results, 1) if seen == sign and not math.isnan(heights[step])]
-        for sign in "+-"
-    }
-    for sign, steps in after.items():
-        marks.append(
-            Dots(
-                "After a positive" if sign == "+" else "After a negative",
-                steps,
-                [heights[step] for step in steps],
-                "positive" if sign == "+" else "negative",
-                size=11 if len(results) <= 12 else 7,
-                shape="up" if sign == "+" else "down",
-                tips=[tips[step] for step in steps],
-                answer=True,
-            )
+
+    def after(sign: str) -> Dots:
+        steps = [step for step, seen in enumerate(results, 1) if seen == sign and not math.isnan(heights[step])]
+        return Dots(
+            "After a positive" if sign == "+" else "After a negative",
+            steps,
+            [heights[step] for step in steps],
+            "positive" if sign == "+" else "negative",
+            size=11 if len(results) <= 12 else 7,
+            shape="up" if sign == "+" else "down",
+            tips=[tips[step] for step in steps],
         )
-    return marks
+
+    return [Dots("Prior", 0, heights[0], tips=tips[:1]), answer(after("+"), after("-"))]
 
 
-def _chances(updates: Updates, prevalence: float) -> list[str]:
-    pairs = zip(updates.posterior_after_each, updates.log_odds_after_each, strict=True)
-    return [percent(prevalence), *(_posterior(value, log_odds) for value, log_odds in pairs)]
-
-
-def _posterior(value: float, log_odds: float) -> str:
-    return "nearly 0%" if value == 0 and math.isfinite(log_odds) else chance(value, certain=log_odds == math.inf)
-
-
-def updates_chart(updates: Updates, prevalence: float, results: str, words: Words) -> Chart:
-    heights, texts = [prevalence, *updates.posterior_after_each], _chances(updates, prevalence)
+def updates_chart(inputs: Inputs, result: Result, words: Words) -> Chart:
+    results, texts = inputs.results, chances(inputs, result)
+    heights = [inputs.prevalence, *result.updates.posterior_after_each]
     defined = [step for step, height in enumerate(heights) if not math.isnan(height)]
-    marks = [
-        Line("", *segments(defined, 0, defined, heights[: len(defined)]), "muted", weight="normal", answer=True),
-        *_result_dots(heights, results, texts),
-    ]
-    for step in defined if len(results) <= MOST_LABELLED_RESULTS else defined[-1:]:
-        marks.append(Label(texts[step], step, heights[step] + 0.02, side="above", size="small", answer=step > 0))
-    note = "Results independent given the true state"
-    if len(defined) < len(heights):
-        note = f"Result {len(defined)} is impossible"
-        marks.append(Label("undefined", (len(defined) + len(results)) / 2, 0.375, size="small", answer=True))
+    labelled = defined if len(results) <= MOST_LABELLED_RESULTS else defined[-1:]
+    labels = {
+        step: Label(texts[step], step, heights[step], side="above", size="small", offset=(0, 0.2)) for step in labelled
+    }
+    impossible = f"Result {len(defined)} is impossible,\nso the chance is undefined"
     return Chart(
         "updates",
         "Testing one subject again",
         _steps_axis(results),
-        Axis(f"Chance {words.condition}", 0, 1.14, percent=True, ticks=_QUARTERS),
-        marks,
+        Axis(f"Chance {words.condition}", 0, 1, percent=True, ticks=_QUARTERS).padded(0, 0.14),
+        [
+            _result_dots(results, heights, texts),
+            labels.pop(0, None),
+            answer(
+                Line("", *segments(defined, 0, defined, heights[: len(defined)]), "muted"),
+                labels.values(),
+                Label(impossible, "right", 0.375, side="left", size="small") if len(defined) < len(heights) else None,
+            ),
+        ],
         f"The chance of being {words.condition}, from the prior through each result: {', '.join(texts)}.",
-        note=note,
+        note="Results independent given the true state",
     )
 
 
-def evidence_chart(updates: Updates, results: str, words: Words) -> Chart:
-    log_odds = [updates.prior_log_odds, *updates.log_odds_after_each]
-    decades = [value / math.log(10) for value in log_odds]
-    widest = max((abs(value) for value in decades if math.isfinite(value)), default=0)
-    reach = 6 * 2 ** math.ceil(math.log2(max(widest / 6.5, 1)))
-    edge = reach * 1.15
-    ticks: dict[float, str] = {0: "1 : 1"}
-    for power in (reach // 3, 2 * reach // 3, reach):
-        ticks |= {power: f"{power_of_ten(power)} : 1", -power: f"1 : {power_of_ten(power)}"}
-    texts = [odds(value) for value in log_odds]
-    heights = np.clip(decades, -edge, edge).tolist()
-    marks = [
-        Line("", *horizontal(0), "muted", weight="hair"),
-        Line("", range(len(heights)), heights, weight="thin", answer=True),
-        *_result_dots(heights, results, texts),
-    ]
-    if certain := [step for step, value in enumerate(decades) if math.isinf(value)]:
-        step = certain[0]
-        text = f"certainly {words.condition if decades[step] > 0 else words.no_condition}: off the scale"
-        marks.append(Label(text, max(len(results), 1) / 2, heights[step] * 0.88, size="small", answer=step > 0))
+def _odds_axis(label: str, log_odds: Sequence[float]) -> Axis:
+    decades = min(round(reach(np.divide(log_odds, math.log(10)), 6)), 300)
+    ticks = {1.0: "1 : 1"}
+    for power in range(decades // 3, decades + 1, decades // 3):
+        ticks |= {10.0**power: f"{power_of_ten(power)} : 1", 10.0**-power: f"1 : {power_of_ten(power)}"}
+    return Axis(label, 10.0**-decades, 10.0**decades, log=True, ticks=ticks).padded(0.08 if decades < 300 else 0.01)
+
+
+def _off_the_scale(log_odds: Sequence[float], heights: Sequence[float], words: Words) -> Label | None:
+    """Says where the odds went, if they are certain or beyond a double."""
+    for log, height in reversed(list(zip(log_odds, heights, strict=True))):
+        if not math.isnan(log) and not 0 < height < math.inf:
+            state = words.condition if log > 0 else words.no_condition
+            text = f"Certainly {state}" if math.isinf(log) else odds(log)
+            return corner(f"{text}: off the scale", "top-right" if log > 0 else "bottom-right", small=True)
+    return None
+
+
+def evidence_chart(inputs: Inputs, result: Result, words: Words) -> Chart:
+    heights, texts = exp_where_held(result.log_odds).tolist(), list(map(odds, result.log_odds))
     return Chart(
         "evidence",
         "On a log scale, evidence adds",
-        _steps_axis(results),
-        Axis(f"Odds, {words.condition} : {words.no_condition}", -edge * 1.04, edge * 1.04, ticks=ticks),
-        marks,
+        _steps_axis(inputs.results),
+        _odds_axis(f"Odds, {words.condition} : {words.no_condition}", result.log_odds),
+        [
+            rule(y=1),
+            _result_dots(inputs.results, heights, texts),
+            answer(
+                Line("", range(len(heights)), heights, weight="thin"), _off_the_scale(result.log_odds, heights, words)
+            ),
+        ],
         f"The odds of being {words.condition}, from the prior through each result: {', '.join(texts)}.",
-    )
-
-
-def odds_table(screening: Screening, updates: Updates, prevalence: float, results: str, words: Words) -> Table:
-    chances = _chances(updates, prevalence)
-    rows: list[list[str | Cell]] = [["Prior", "", odds(updates.prior_log_odds), chances[0]]]
-    for step, (sign, log_odds) in enumerate(zip(results, updates.log_odds_after_each, strict=True), start=1):
-        ratio = screening.likelihood_ratio_positive if sign == "+" else screening.likelihood_ratio_negative
-        rows.append(
-            [
-                f"{step}.\N{NO-BREAK SPACE}{words.positive if sign == '+' else words.negative}",
-                Cell(f"× {number(ratio)}", "positive" if sign == "+" else "negative"),
-                Cell(odds(log_odds), answer=True),
-                Cell(chances[step], strong=step == len(results), answer=True),
-            ]
-        )
-    return Table(
-        "odds",
-        "The odds form of Bayes’ rule",
-        ["Result", "Likelihood ratio", "Odds", f"Chance {words.condition}"],
-        rows,
-        note="New odds = old odds × likelihood ratio",
     )

@@ -1,29 +1,24 @@
-"""Three pictures of one population's four groups: an icon array, a natural-frequency tree and a table."""
+"""One population's four groups, as an icon array and as a natural-frequency tree."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from figurebook.core.base_rate import Counts, Screening
-from figurebook.figures.digits import count, number, percent, short
-from figurebook.figures.marks import Area, Dots, Label, Line, Mark, Role, Shape, Side
-from figurebook.figures.scene import Cell, Chart, Table, blank
+from figurebook.core.decimals import as_decimal
+from figurebook.figures.base_rate.inputs import Inputs, Words
+from figurebook.figures.base_rate.result import Result
+from figurebook.figures.composites import answer
+from figurebook.figures.digits import count, short, short_percent
+from figurebook.figures.labels import corner
+from figurebook.figures.marks import Area, Dots, Label, Line, Marks, Role, Shape
+from figurebook.figures.scene import Chart, blank
 from figurebook.figures.shapes import rectangles, segments
+from figurebook.figures.words import capital
 
-MOST_ICONS = 1000
 ICON_ARRAY_ASPECT = 1.6
-
-
-class Words(NamedTuple):
-    """The story's labels."""
-
-    subjects: str
-    condition: str
-    no_condition: str
-    positive: str
-    negative: str
+_LEAVES = (0.125, 0.375, 0.625, 0.875)
 
 
 @dataclass(frozen=True)
@@ -62,6 +57,10 @@ class Group:
     def written(self) -> str:
         return count(self.size) + "*" * self.under_one
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.state_word} and {self.result_word}: {self.written}"
+
 
 class Groups(NamedTuple):
     """In the order drawn, which keeps both those with the condition and the positives together."""
@@ -72,7 +71,7 @@ class Groups(NamedTuple):
     true_negative: Group
 
 
-def groups_of(screening: Screening, counts: Counts, icons: Counts, words: Words) -> Groups:
+def groups_of(result: Result, words: Words) -> Groups:
     def group(name: str, has_condition: bool, is_positive: bool) -> Group:
         return Group(
             name.replace("_", " "),
@@ -80,10 +79,10 @@ def groups_of(screening: Screening, counts: Counts, icons: Counts, words: Words)
             is_positive,
             words.condition if has_condition else words.no_condition,
             words.positive if is_positive else words.negative,
-            probability=getattr(screening, name),
-            population=counts.total,
-            size=getattr(counts, name),
-            icons=getattr(icons, name),
+            probability=getattr(result.screening, name),
+            population=result.counts.total,
+            size=getattr(result.counts, name),
+            icons=getattr(result.icons, name),
         )
 
     return Groups(
@@ -95,148 +94,96 @@ def groups_of(screening: Screening, counts: Counts, icons: Counts, words: Words)
 
 
 def _in_words(groups: Groups) -> str:
-    return "; ".join(f"{group.state_word} and {group.result_word}: {count(group.size)}" for group in groups)
+    return capital("; ".join(group.in_words for group in groups))
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def icon_array(groups: Groups, words: Words) -> Chart:
-    population, icons = sum(group.size for group in groups), sum(group.icons for group in groups)
+def icon_array(result: Result, groups: Groups, words: Words) -> Chart:
+    population, icons = result.counts.total, result.icons.total
     rows = round(math.sqrt(icons / ICON_ARRAY_ASPECT))
-    columns = math.ceil(icons / rows)
     column, row = np.divmod(np.arange(icons), rows)
     x, y = column + 0.5, rows - row - 0.5
-
-    # Plain icons lie under the first three groups, so hiding the answer leaves a whole, unmarked population.
-    plain, marked = groups.true_negative, icons - groups.true_negative.icons
-    marks: list[Mark] = [Dots("", x[:marked], y[:marked], plain.role, opacity=plain.opacity, size=0.7, cell=(1, 1))]
-    start, any_small = 0, False
-    for group in groups:
-        small = 0 < group.probability < 1 / icons
-        span = slice(start, start + group.icons)
-        dots = Dots(
-            _capital(group.term) + "*" * small,
-            x[span],
-            y[span],
+    plain, small = groups.true_negative, [0 < group.probability < 1 / icons for group in groups]
+    ends = np.cumsum([group.icons for group in groups]).tolist()
+    named = (
+        Dots(
+            capital(group.term) + "*" * starred,
+            x[end - group.icons : end],
+            y[end - group.icons : end],
             group.role,
             opacity=group.opacity,
-            keyed=group is not plain,
-            answer=group is not plain,
-            size=0.7 if group is plain else 0.8,
+            keyed=True,
+            size=0 if group is plain else 0.8,  # The plain icons beneath already show the true negatives.
             cell=(1, 1),
             shape=group.shape,
             hollow=group.hollow,
-            tips=[f"{group.state_word} and {group.result_word}: {count(group.size)}"],
+            tips=[group.in_words],
         )
-        if group is plain:
-            # These icons are always drawn, but their name would be untrue of an unmarked population.
-            marks.append(replace(dots, x=(), y=(), tips=(), keyed=True, answer=True))
-        marks.append(dots)
-        start, any_small = span.stop, any_small or small
-    if any_small:
-        marks.append(Label("* smaller than one icon", columns, 0, "ink", "below-left", size="small", answer=True))
+        for group, end, starred in zip(groups, ends, small, strict=True)
+    )
     each = "one icon each" if icons == population else f"{short(population / icons, 7)} to an icon"
     return Chart(
         "icons",
         f"{count(population)} {words.subjects}, {each}",
-        blank(0, columns),
-        blank(-0.09 * rows, rows),
-        marks,
-        f"{count(icons)} icons stand for {count(population)} {words.subjects}. {_capital(_in_words(groups))}.",
+        blank(0, math.ceil(icons / rows)),
+        blank(0, rows).padded(0.09, 0),
+        [
+            # Hiding the answer leaves a whole population, unmarked and unnamed.
+            Dots("", x, y, plain.role, opacity=plain.opacity, size=0.7, cell=(1, 1)),
+            answer(
+                named,
+                Label("* smaller than one icon", "right", 0, side="below-left", size="small") if any(small) else None,
+            ),
+        ],
+        f"{count(icons)} icons stand for {count(population)} {words.subjects}. {_in_words(groups)}.",
     )
 
 
-def _rate(value: float) -> str:
-    """A percentage without trailing zeros."""
-    rounded = short(100 * value)
-    return percent(value) if rounded == "100" else rounded + "%"
+def _shares(rate: float) -> tuple[str, str]:
+    """A rate and the rest, which is never rounded up to the whole."""
+    rest = float(1 - as_decimal(rate))
+    return short_percent(rate, 6), short_percent(min(rest, math.nextafter(1, 0)) if rate else rest, 6)
 
 
-def _branches(x: float, ends: tuple[float, float], top: float, bottom: float, rates: tuple[float, float]) -> list[Mark]:
-    sides: tuple[Side, Side] = ("left", "right")
-    labels = (
-        Label(_rate(rate), (x + end) / 2, top - 0.3 * (top - bottom), "muted", side, size="small")
-        for end, rate, side in zip(ends, rates, sides, strict=True)
-    )
-    return [Line("", *segments(x, top, ends, bottom), "muted", weight="thin"), *labels]
+def _fork(x: float, spread: float, top: float, bottom: float, left: str, right: str) -> Marks:
+    height = top - 0.3 * (top - bottom)
+    return [
+        Line("", *segments(x, top, [x - spread, x + spread], bottom), "muted", weight="thin"),
+        Label(left, x - spread / 2, height, "muted", "left", size="small"),
+        Label(right, x + spread / 2, height, "muted", "right", size="small"),
+    ]
 
 
-def tree(
-    groups: Groups, counts: Counts, prevalence: float, sensitivity: float, specificity: float, words: Words
-) -> Chart:
-    leaves = (0.125, 0.375, 0.625, 0.875)
+def _leaf(x: float, group: Group) -> Marks:
+    return [
+        Dots("", x, 0.38, group.role, opacity=group.opacity, shape=group.shape, hollow=group.hollow),
+        answer(Label(group.written, x, 0.28, group.role if group.is_positive else "ink", strong=True)),
+        Label(group.result_word, x, 0.19, size="small"),
+    ]
+
+
+def tree(inputs: Inputs, result: Result, groups: Groups, words: Words) -> Chart:
+    counts, prevalence = result.counts, inputs.prevalence
     present = count(counts.with_condition) + "*" * (0 < prevalence < 1 / counts.total)
     absent = count(counts.without_condition) + "*" * ((counts.total - 1) / counts.total < prevalence < 1)
-    marks: list[Mark] = [
-        Area("", *rectangles(0.255, 0.745, 0, 0.43), "muted", opacity=0.1),
-        Label(f"{count(counts.total)} {words.subjects}", 0.5, 0.96, strong=True),
-        *_branches(0.5, (0.25, 0.75), 0.9, 0.74, (prevalence, 1 - prevalence)),
-        Label(f"{present} {words.condition}", 0.25, 0.68, "positive", strong=True),
-        Label(f"{absent} {words.no_condition}", 0.75, 0.68, "negative", strong=True),
-        *_branches(0.25, leaves[:2], 0.62, 0.44, (1 - sensitivity, sensitivity)),
-        *_branches(0.75, leaves[2:], 0.62, 0.44, (1 - specificity, specificity)),
-        Label(
-            f"{groups.true_positive.written} {words.condition} of {count(counts.positive)}",
-            0.5,
-            0.06,
-            strong=True,
-            answer=True,
-        ),
-    ]
-    for x, group in zip(leaves, groups, strict=True):
-        marks += [
-            Dots("", x, 0.38, group.role, opacity=group.opacity, shape=group.shape, hollow=group.hollow),
-            Label(group.written, x, 0.28, group.role if group.is_positive else "ink", strong=True, answer=True),
-            Label(group.result_word, x, 0.19, size="small"),
-        ]
+    footnote = corner("* under one\nexpected", "top-right", small=True) if any(g.under_one for g in groups) else None
+    conclusion = f"{groups.true_positive.written} {words.condition} of {count(counts.positive)}"
     return Chart(
         "tree",
         "Natural frequencies",
         blank(),
         blank(),
-        marks,
-        f"A tree splits {count(counts.total)} {words.subjects} by condition, then by result. "
-        f"{_capital(_in_words(groups))}.",
-        note=_rounding_note(groups),
-    )
-
-
-def _rounding_note(groups: Groups) -> str:
-    if any(group.under_one for group in groups):
-        return "* Fewer than one expected: raise the population"
-    return "Rounded to whole numbers that add up"
-
-
-def counts_table(groups: Groups, counts: Counts, words: Words) -> Table:
-    def cell(group: Group) -> Cell:
-        return Cell(
-            group.written,
-            group.role if group.is_positive else "ink",
-            detail=f"{number(group.probability * counts.total, 2)} expected" if group.under_one else group.term,
-            strong=group.is_positive,
-            shaded=group.is_positive,
-            answer=True,
-        )
-
-    return Table(
-        "table",
-        "The same counts in a table",
-        ["", _capital(words.condition), _capital(words.no_condition), "All"],
         [
-            [
-                _capital(words.positive),
-                cell(groups.true_positive),
-                cell(groups.false_positive),
-                Cell(count(counts.positive), strong=True, shaded=True, answer=True),
-            ],
-            [
-                _capital(words.negative),
-                cell(groups.false_negative),
-                cell(groups.true_negative),
-                Cell(count(counts.negative), answer=True),
-            ],
-            ["All", count(counts.with_condition), count(counts.without_condition), count(counts.total)],
+            Area("", *rectangles(0.255, 0.745, 0, 0.43), "muted", opacity=0.1),
+            Label(f"{count(counts.total)} {words.subjects}", 0.5, 0.96, strong=True),
+            _fork(0.5, 0.25, 0.9, 0.74, *_shares(prevalence)),
+            Label(f"{present} {words.condition}", 0.25, 0.68, "positive", strong=True),
+            Label(f"{absent} {words.no_condition}", 0.75, 0.68, "negative", strong=True),
+            _fork(0.25, 0.125, 0.62, 0.44, *reversed(_shares(inputs.sensitivity))),
+            _fork(0.75, 0.125, 0.62, 0.44, *reversed(_shares(inputs.specificity))),
+            map(_leaf, _LEAVES, groups),
+            answer(Label(conclusion, 0.5, 0.06, strong=True)),
+            footnote if "*" in present + absent else answer(footnote),
         ],
+        f"A tree splits {count(counts.total)} {words.subjects} by condition, then by result. {_in_words(groups)}.",
+        note=f"“{capital(words.positive)}” is the test’s result, not the truth",
     )
