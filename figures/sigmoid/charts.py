@@ -6,165 +6,147 @@ from functools import lru_cache
 import numpy as np
 
 from figurebook.core.arrays import Floats
-from figurebook.core.sigmoid import Bernoulli, Nudge, log_sigmoid, sigmoid, sigmoid_slope
+from figurebook.core.sigmoid import Bernoulli, log_sigmoid, sigmoid, sigmoid_slope
+from figurebook.figures.composites import answer, arrows, covering, rule
 from figurebook.figures.digits import number, short
-from figurebook.figures.marks import Area, Dots, Follow, Handle, Heat, Label, Line, Mark, Role, Track
+from figurebook.figures.labels import corner
+from figurebook.figures.marks import Area, Dots, Follow, Handle, Heat, Label, Line, Role, Track
 from figurebook.figures.scene import Axis, Chart
-from figurebook.figures.shapes import horizontal, segments, vertical
+from figurebook.figures.sigmoid.inputs import LARGEST_LOGIT, Z1_REACH, Z2_REACH, Inputs
+from figurebook.figures.sigmoid.result import Result
+from figurebook.figures.sigmoid.summary import Written
 
-Z1_REACH = 5
-Z2_REACH = 4
 ARROW_SCALE = 10
 _X_REACHES = (Z1_REACH + Z2_REACH, 50, 200, 1000, 2000)
+"""The sliders stay within the first, so only a typed logit widens the axis."""
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 
 
-def _reach(x: float) -> int:
-    """The sliders stay within the first reach, so only a typed logit widens the axis."""
-    return next(reach for reach in _X_REACHES if abs(x) <= reach)
-
-
-def _logit_axis(x: float) -> Axis:
-    return Axis("Logit x = z₁ + z₂", -_reach(x), _reach(x))
+def logit_axis(x: float) -> Axis:
+    return covering("Logit x = z₁ + z₂", x, *_X_REACHES, form="about-zero")
 
 
 @lru_cache(maxsize=len(_X_REACHES))
-def _grid(reach: int) -> Floats:
-    """Points that crowd where the curves bend, however wide the axis."""
-    return np.sinh(np.linspace(-1, 1, 121) * math.asinh(reach))
+def _grid(reach: float) -> Floats:
+    """Points that crowd where the curves bend. The last ones fill a wider axis that a drag is holding still."""
+    return np.union1d(np.sinh(np.linspace(-1, 1, 121) * math.asinh(reach)), [-_X_REACHES[-1], _X_REACHES[-1]])
 
 
-def _on_sliders(choice: Bernoulli) -> bool:
-    """A drag snaps to the sliders' stops, so a point beyond them is a dot, not a handle."""
-    z1, z2 = choice.logits
-    return abs(z1) <= Z1_REACH and abs(z2) <= Z2_REACH
-
-
-def _point(choice: Bernoulli, name: str, y: float, role: Role, *, answer: bool = False) -> Mark:
+def _knob(name: str, choice: Bernoulli, axis: Axis, y: float, role: Role) -> Handle:
     """The current point of a curve in x. Dragging it moves z1."""
-    if not _on_sliders(choice):
-        return Dots(name, choice.x, y, role, size=11, answer=answer)
-    ends = np.array([-Z1_REACH, Z1_REACH])
-    return Handle(name, choice.x, y, (Track("z1", ends, x=ends + choice.logits[1]),), role, answer=answer)
+    z2 = choice.logits[1]
+    ends = np.clip([axis.low - z2, axis.high - z2], -LARGEST_LOGIT, LARGEST_LOGIT)
+    return Handle(name, choice.x, y, (Track("z1", ends, x=ends + z2),), role)
 
 
-def _tangent(x: float, y: float, slope: float, role: Role, at_least: float = 0) -> Line:
-    run = np.array([-1, 1]) * max(0.45 * _reach(x), at_least)
-    return Line("Tangent", x + run, y + slope * run, role, weight="thin", dash="dashed", answer=True)
+def _tangent(x: float, y: float, slope: float, run: float, role: Role) -> Line:
+    return Line("Tangent", [x - run, x + run], [y - slope * run, y + slope * run], role, weight="thin", dash="dashed")
 
 
-def curve_chart(choice: Bernoulli, by: float, change: Nudge, p_text: str, slope_text: str) -> Chart:
-    x, p, reach = choice.x, choice.p, _reach(choice.x)
-    grid = _grid(reach)
-    forecast = p + change.tangent_change
+def curve_chart(inputs: Inputs, result: Result, axis: Axis, texts: Written) -> Chart:
+    choice, grid = result.choice, _grid(axis.high)
+    x, p, nudged = choice.x, choice.p, choice.x + inputs.nudge
+    forecast = p + result.nudge.tangent_change
     return Chart(
         "curve",
         "p = σ(x), and its tangent",
-        _logit_axis(x),
-        Axis("Probability p", -0.12, 1.28, ticks=_QUARTERS),
+        axis,
+        Axis("Probability p", 0, 1, ticks=_QUARTERS).padded(0.12, 0.28),
         [
-            Area("", [x, x + by, x + by], [p, p, forecast], "accent", opacity=0.18, answer=True),
             Line("σ(x)", grid, sigmoid(grid), "model", weight="bold"),
-            _tangent(x, p, choice.gradient_p[0], "accent", at_least=abs(by)),
-            Dots("Tangent’s forecast", x + by, forecast, "accent", hollow=True, keyed=True, answer=True),
-            Dots("True p after the nudge", x + by, p + change.true_change, shape="diamond", keyed=True, answer=True),
-            Label(f"p is {p_text}", -0.95 * reach, 0.875, "model", "right", strong=True),
-            Label(f"slope is {slope_text}", 0.95 * reach, 0.125, "accent", "left", strong=True, answer=True),
-            _point(choice, "Logit z1 on the sigmoid", p, "model"),
+            corner(f"p is {texts.p}", "top-left", "model", strong=True),
+            _knob("Logit z1 on the sigmoid", choice, axis, p, "model"),
+            answer(
+                Area("", [x, nudged, nudged], [p, p, forecast], "accent", opacity=0.18),
+                _tangent(x, p, choice.gradient_p[0], max(0.45 * axis.high, abs(inputs.nudge)), "accent"),
+                Dots("Tangent’s forecast", nudged, forecast, "accent", hollow=True, keyed=True),
+                Dots("True p after the nudge", nudged, sigmoid(nudged), shape="diamond", keyed=True),
+                corner(f"slope is {texts.slope}", "bottom-right", "accent", strong=True),
+            ),
         ],
-        f"An S-shaped curve rises from 0 to 1. At x = {short(x)}, p is {p_text} and the slope is {slope_text}.",
+        f"An S-shaped curve rises from 0 to 1. At x = {short(x)}, p is {texts.p} and the slope is {texts.slope}.",
     )
 
 
-def rates_chart(choice: Bernoulli, slope_text: str, score_text: str) -> Chart:
-    x, reach = choice.x, _reach(choice.x)
-    grid = _grid(reach)
+def rates_chart(choice: Bernoulli, axis: Axis, texts: Written) -> Chart:
+    x, grid = choice.x, _grid(axis.high)
     return Chart(
         "rates",
         "The slope and the score",
-        _logit_axis(x),
-        Axis("Change per unit of x", -0.05, 1.05, ticks=_QUARTERS),
+        axis,
+        Axis("Change per unit of x", 0, 1, ticks=_QUARTERS).padded(0.05),
         [
-            Line("", *vertical(x), "muted", weight="hair", dash="dotted"),
-            Line("Slope of p", grid, sigmoid_slope(grid), "accent", answer=True),
-            Line("Score", grid, sigmoid(-grid), "positive", answer=True),
-            Label("score 1 − p", -0.95 * reach, 0.85, "positive", "right", answer=True),
-            Label("slope p(1 − p)", -0.95 * reach, 0.32, "accent", "right", answer=True),
-            Dots("Slope at x", x, choice.gradient_p[0], "accent", shape="square", answer=True),
-            _point(choice, "Logit z1 on the score", choice.gradient_log_p[0], "positive", answer=True),
+            rule(x=x, dash="dotted"),
+            answer(
+                Line("Slope of p", grid, sigmoid_slope(grid), "accent"),
+                Line("Score", grid, sigmoid(-grid), "positive"),
+                Label("score 1 − p", "left", 0.85, "positive", "right"),
+                Label("slope p(1 − p)", "left", 0.32, "accent", "right"),
+                Dots("Slope at x", x, choice.gradient_p[0], "accent", shape="square", tips=[texts.slope]),
+                _knob("Logit z1 on the score", choice, axis, choice.gradient_log_p[0], "positive"),
+            ),
         ],
         f"The slope is a hump that peaks at x = 0, and the score falls from 1 to 0. At x = {short(x)} they are "
-        f"{slope_text} and {score_text}.",
+        f"{texts.slope} and {texts.one_minus_p}.",
     )
 
 
-def log_chart(choice: Bernoulli, score_text: str) -> Chart:
-    x, reach = choice.x, _reach(choice.x)
-    grid = _grid(reach)
+def log_chart(choice: Bernoulli, axis: Axis, texts: Written) -> Chart:
+    x, grid = choice.x, _grid(axis.high)
+    log_p = number(choice.log_p) if choice.p < 1 else "−" + texts.one_minus_p  # So near 1, log p is −(1 − p).
     return Chart(
         "log",
         "log p, whose slope is the score",
-        _logit_axis(x),
-        Axis("log p", -1.06 * reach, 0.2 * reach),
+        axis,
+        Axis("log p", axis.low, 0).padded(0.06, 0.2),
         [
-            Line("", *horizontal(0), "muted", weight="hair"),
+            rule(y=0),
             Line("log σ(x)", grid, log_sigmoid(grid), "model", weight="bold"),
-            _tangent(x, choice.log_p, choice.gradient_log_p[0], "positive"),
-            Label(
-                f"score is {score_text}",
-                0.95 * reach,
-                -0.88 * reach,
-                "positive",
-                "left",
-                strong=True,
-                answer=True,
+            _knob("Logit z1 on log p", choice, axis, choice.log_p, "model"),
+            answer(
+                _tangent(x, choice.log_p, choice.gradient_log_p[0], 0.45 * axis.high, "positive"),
+                corner(f"score is {texts.one_minus_p}", "bottom-right", "positive", strong=True),
             ),
-            _point(choice, "Logit z1 on log p", choice.log_p, "model"),
         ],
-        f"log p climbs a straight line and levels off at 0. At x = {short(x)} it is {number(choice.log_p)}, with "
-        f"slope {score_text}.",
+        f"log p climbs a straight line and levels off at 0. At x = {short(x)} it is {log_p}, with slope "
+        f"{texts.one_minus_p}.",
     )
 
 
+def _window(label: str, z: float, reach: int) -> Axis:
+    """The slider's range or, for a logit typed beyond it, the stretch of the same length that holds it."""
+    centre = 2 * reach * round(z / (2 * reach))
+    return Axis(label, centre - reach, centre + reach, grid=False)
+
+
 @lru_cache(maxsize=8)
-def _surface(centre1: int, centre2: int) -> Heat:
-    z1 = centre1 + np.linspace(-Z1_REACH, Z1_REACH, 8 * Z1_REACH + 1)
-    z2 = centre2 + np.linspace(-Z2_REACH, Z2_REACH, 8 * Z2_REACH + 1)
+def _surface(across: Axis, up: Axis) -> Heat:
+    """It covers the neighbouring windows too, into which a drag to the edge can pass."""
+    z1, z2 = (np.arange(2 * axis.low - axis.high, 2 * axis.high - axis.low + 0.1, 0.5) for axis in (across, up))
     levels = [tenth / 10 for tenth in range(1, 10)]
     return Heat("Probability p", z1, z2, "model", z=sigmoid(z1 + z2[:, None]), levels=levels, opacity=0.5)
 
 
-def surface_chart(choice: Bernoulli, slope_text: str) -> Chart:
+def surface_chart(choice: Bernoulli, texts: Written) -> Chart:
     z1, z2 = choice.logits
-    centre1, centre2 = (0, 0) if _on_sliders(choice) else (round(z1), round(z2))
+    across, up = _window("Logit z₁", z1, Z1_REACH), _window("Logit z₂", z2, Z2_REACH)
     along1, along2 = (ARROW_SCALE * component for component in choice.gradient_p)
-    ends = np.array([centre1 - Z1_REACH, centre1 + Z1_REACH])
-    marks: list[Mark] = [
-        _surface(centre1, centre2),
-        Line("Same p", ends, choice.x - ends, weight="hair", dash="dotted"),
-        Line("Gradient of p", *segments(z1, z2, [z1 + along1, z1], [z2, z2 + along2]), "accent", answer=True),
-        Dots("", z1 + along1, z2, "accent", shape="right", answer=True, opacity=min(1, 2 * along1)),
-        Dots("", z1, z2 + along2, "accent", shape="up", answer=True, opacity=min(1, 2 * along2)),
-        Label(
-            f"∂p/∂z₁ {slope_text}\n∂p/∂z₂ {slope_text}",
-            centre1 - Z1_REACH,
-            centre2 - Z2_REACH,
-            "accent",
-            "above-right",
-            strong=True,
-            answer=True,
-        ),
-        Handle("Logits z1 and z2", z1, z2, (Follow("z1", "x"), Follow("z2", "y")))
-        if _on_sliders(choice)
-        else Dots("Logits z1 and z2", z1, z2, size=11),
-    ]
+    ends = z1 + 2 * Z1_REACH * np.array([-1, 1])
     return Chart(
         "surface",
         "Two logits: σ(z₁ + z₂)",
-        Axis("Logit z₁", centre1 - Z1_REACH, centre1 + Z1_REACH, ticks=(centre1 - 4, centre1, centre1 + 4), grid=False),
-        Axis("Logit z₂", centre2 - Z2_REACH, centre2 + Z2_REACH, ticks=(centre2 - 4, centre2, centre2 + 4), grid=False),
-        marks,
+        across,
+        up,
+        [
+            _surface(across, up),
+            Line("", ends, choice.x - ends, weight="hair", dash="dotted"),
+            Handle("Logits z1 and z2", z1, z2, (Follow("z1", "x"), Follow("z2", "y"))),
+            answer(
+                arrows(f"Gradient × {ARROW_SCALE}", z1, z2, [z1 + along1, z1], [z2, z2 + along2], "accent", head=0.3),
+                corner(f"∂p/∂z₁ {texts.slope}\n∂p/∂z₂ {texts.slope}", "bottom-left", "accent", strong=True),
+            ),
+        ],
         f"p rises across straight diagonal contours. At z₁ = {short(z1)} and z₂ = {short(z2)}, both components of its "
-        f"gradient are {slope_text}.",
+        f"gradient are {texts.slope}.",
         note="Contours at p = 0.1, 0.2, …, 0.9",
     )

@@ -1,0 +1,36 @@
+"""The sigmoid figure's inputs."""
+
+import param
+
+from figurebook.figures.inputs import Number
+
+Z1_REACH = 5
+Z2_REACH = 4
+LARGEST_LOGIT = 800
+
+
+class Inputs(param.Parameterized):
+    z1 = Number(
+        -1,
+        bounds=(-LARGEST_LOGIT, LARGEST_LOGIT),
+        step=0.1,
+        slider=(-Z1_REACH, Z1_REACH),
+        label="Logit z1",
+        doc="The first logit. While z2 is 0, this is the x of σ(x). Type a value to go beyond the slider.",
+    )
+    z2 = Number(
+        0,
+        bounds=(-LARGEST_LOGIT, LARGEST_LOGIT),
+        step=0.05,
+        slider=(-Z2_REACH, Z2_REACH),
+        label="Logit z2",
+        doc="A second logit, added to the first. Leave it at 0 for the one-logit form.",
+    )
+    nudge = Number(
+        2,
+        bounds=(-10, 10),
+        step=0.05,
+        slider=(-4, 4),
+        label="Nudge to x",
+        doc="A trial change in x, to compare what the tangent forecasts with what p really does.",
+    )
