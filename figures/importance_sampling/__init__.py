@@ -1,124 +1,22 @@
 """Importance sampling: a good proposal is worth millions of samples, and a bad one gives no warning."""
 
-import math
-from collections.abc import Callable
-from dataclasses import astuple
-from functools import partial
-
-from figurebook.figures.digits import count, number, percent
+from figurebook.figures.composites import answer
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.importance_sampling import charts
-from figurebook.figures.importance_sampling.charts import ESTIMATORS, ess_limit, from_log10, quantity
-from figurebook.figures.importance_sampling.result import TAIL, Inputs, Result, compute, integrand_of, target_of
-from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Cell, Readout, Scene, Table
-
-
-def _takeaway(inputs: Inputs, result: Result) -> str:
-    exact, ess = result.exact, result.sampled.ess[0]
-    outcome = (
-        f"puts {quantity(inputs)} at {number(result.sampled.estimate[0])}; the truth is {number(exact.true_value)}."
-    )
-    if not exact.variance_is_finite:
-        return (
-            f"An sd of {write_number(inputs.proposal_sd)} is below 1/√2, so the variance is infinite, however calm a "
-            f"run looks. This run {outcome}"
-        )
-    cost = result.log10_variance - math.log10(exact.direct_sampling_variance)
-    if cost > 1 and ess / inputs.samples > max(0.5, 10 * exact.ess_fraction):
-        return (
-            f"An ESS of {count(ess)} in {count(inputs.samples)} looks healthy, but no sample has reached the "
-            f"heavy weights. This run {outcome}"
-        )
-    if (times := from_log10(abs(cost))) == "1.00":
-        verdict = "A weighted sample is worth about as much as a plain Monte Carlo sample."
-    elif cost < 0:
-        verdict = f"One weighted sample is worth {times} plain Monte Carlo samples."
-    elif cost < 100:
-        verdict = f"It takes {times} weighted samples to match one plain Monte Carlo sample."
-    else:
-        verdict = f"The variance is finite, but it is {times} times that of plain Monte Carlo."
-    return f"{verdict} A run of {count(inputs.samples)} {outcome}"
-
-
-def _exact_readout(label: str, log10: float, write: Callable[[float], str], note: str) -> Readout:
-    """A number that a double cannot hold is given by its logarithm."""
-    if math.isfinite(log10) and abs(log10) > 300:
-        note = "finite" if log10 > 0 else "not quite zero"
-        return Readout(f"log₁₀ {label}", log10, partial(number, digits=5), note=note)
-    return Readout(label, 10**log10, write, note=note)
-
-
-def _readouts(inputs: Inputs, result: Result) -> list[Readout]:
-    exact, sampled = result.exact, result.sampled
-    return [
-        Readout("Truth", exact.true_value, role="truth", note=quantity(inputs), answer=False),
-        Readout("Estimate", float(sampled.estimate[0]), role="model", sampled=True),
-        _exact_readout("ESS ÷ n", -exact.log10_weight_second_moment, percent, "exact limit"),
-        Readout("Run’s ESS ÷ n", float(sampled.ess[0]) / inputs.samples, percent, "model", sampled=True),
-        _exact_readout("Variance", result.log10_variance, number, "exact, per sample"),
-        Readout("Largest weight", float(sampled.largest_weight[0]), percent, "model", sampled=True),
-    ]
-
-
-def _estimators(inputs: Inputs, result: Result) -> Table:
-    exact = result.exact
-    direct = math.log10(exact.direct_sampling_variance)
-    variances = {
-        "Plain Monte Carlo": direct,
-        ESTIMATORS["plain"]: exact.log10_plain_variance,
-        ESTIMATORS["self_normalised"]: exact.log10_self_normalised_variance,
-    }
-    rows = []
-    for name, log10 in variances.items():
-        chosen = name == ESTIMATORS[inputs.estimator]
-        texts = (name, *map(from_log10, (log10, (log10 - math.log10(inputs.samples)) / 2, log10 - direct)))
-        rows.append([Cell(text, strong=chosen, shaded=chosen) for text in texts])
-    return Table(
-        "estimators",
-        "The three estimators, exactly",
-        ("Estimator", "Variance", "Standard error", "Relative cost"),
-        rows,
-        note=f"Standard errors are for {count(inputs.samples)} samples. The self-normalised row is a large-n limit.",
-        answer=True,
-    )
-
-
-def _runs(inputs: Inputs, result: Result) -> Table:
-    sampled = result.sampled
-    runs = zip(*astuple(sampled), strict=True)
-    rows = [
-        (str(run), number(estimate), number(error), percent(ess / inputs.samples), percent(largest), number(direct))
-        for run, (estimate, error, ess, largest, direct) in enumerate(runs, 1)
-    ]
-    exact = (
-        "Exact",
-        number(result.exact.true_value),
-        from_log10(result.log10_standard_error),
-        ess_limit(result),
-        "",
-        number(result.exact.true_value),
-    )
-    return Table(
-        "runs",
-        "What each run would report",
-        ("Run", "Estimate", "Standard error", "ESS ÷ n", "Largest weight", "Plain Monte Carlo"),
-        [[Cell(text, "truth", strong=True, shaded=True) for text in exact], *rows],
-        note="Each numbered row is worked out from that run’s samples alone.",
-        answer=True,
-    )
+from figurebook.figures.importance_sampling.charts import ess, running, variance
+from figurebook.figures.importance_sampling.inputs import TAIL, Inputs
+from figurebook.figures.importance_sampling.result import Result, compute, integrand_of, target_of
+from figurebook.figures.importance_sampling.sample_charts import DOTS, densities, heaviest, weight_function
+from figurebook.figures.importance_sampling.summary import readouts, takeaway
+from figurebook.figures.importance_sampling.tables import estimators, runs
+from figurebook.figures.scene import Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    builders = (charts.densities, charts.ess, charts.running, charts.variance, charts.weight_function, charts.heaviest)
+    charts = (chart(inputs, result) for chart in (densities, ess, running, variance, weight_function, heaviest))
+    tables = answer(estimators(inputs, result), runs(inputs, result))
     unused = [] if inputs.integrand == TAIL else ["threshold"]
     unused += ["second_mode_mean", "second_mode_weight"] if inputs.target == "normal" else []
-    return Scene(
-        _takeaway(inputs, result),
-        _readouts(inputs, result),
-        [*(build(inputs, result) for build in builders), _estimators(inputs, result), _runs(inputs, result)],
-        unused,
-    )
+    return Scene(takeaway(inputs, result), readouts(inputs, result), [*charts, *tables], unused)
 
 
 def python(inputs: Inputs) -> str:
@@ -134,7 +32,8 @@ exact = exact_error(target, proposal, integrand)
 print("truth:", exact.true_value)
 print("ESS fraction:", exact.ess_fraction, "log10:", -exact.log10_weight_second_moment)
 log10_variance = exact.log10_{inputs.estimator}_variance
-print("variance:", exact.as_doubles().get("{inputs.estimator}_variance", "beyond a double"), "log10:", log10_variance)
+beyond_doubles = f"{{10 ** (log10_variance % 1)}}e{{log10_variance // 1:.0f}}"
+print("variance:", exact.as_doubles().get("{inputs.estimator}_variance", beyond_doubles))
 
 runs = importance_runs(
     target, proposal, integrand, samples={inputs.samples}, repeats={inputs.repeats}, seed={inputs.seed}, \
@@ -204,7 +103,7 @@ FIGURE = Figure(
     cover="densities",
     reading=f"""\
 We want the mean of $f(X)$ under the **target** $p$, but we draw from the **proposal** $q$. Each draw gets the weight
-$w = p/q$, which undoes the swap. The dots under the densities are the first run's first {charts.DOTS} draws and its
+$w = p/q$, which undoes the swap. The dots under the densities are the first run's first {DOTS} draws and its
 heaviest one. A dot's area shows its weight, down to a smallest visible size, and a hollow dot has $f = 0$. The dotted
 integrand and the shaded $\\lvert f \\rvert\\,p$ are rescaled to fit. The shading is where the answer comes from, and
 it is the shape of the best possible proposal for plain weights.
@@ -243,8 +142,8 @@ has reached, so it can be low for an excellent estimate and high for a wrong one
         ),
     ),
     things_to_try=(
-        "Drag the proposal from the target's peak out into the tail. The variance falls as the ESS does. Where is the "
-        "variance least?",
+        "Drag the proposal from the target's peak out into the tail. At first the variance falls with the ESS. "
+        "Where is the variance least?",
         "In **Too narrow**, draw new random numbers ten times. How often does a run's own standard error, in the last "
         "table, hint that the true one is infinite?",
         "In **Hidden mode**, move the proposal to 4 and widen it to 3. The ESS gets worse as the answer comes right.",

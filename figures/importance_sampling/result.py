@@ -1,11 +1,11 @@
-"""The importance-sampling figure's inputs, and the numbers computed from them."""
+"""What the importance-sampling figure computes."""
 
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import cast
 
 import numpy as np
-import param
 
 from figurebook.core.arrays import Floats
 from figurebook.core.importance import (
@@ -21,81 +21,12 @@ from figurebook.core.importance import (
 )
 from figurebook.core.importance_runs import Runs, direct_runs, importance_runs
 from figurebook.figures.figure import DRAWING_ONLY, INLINE
-from figurebook.figures.inputs import Choice, Integer, Number, Seed
+from figurebook.figures.importance_sampling.inputs import TAIL, Inputs
 
-TAIL = "1[x>t]"
+LOG_TEN = math.log(10)
 
 CURVE_SDS = CRITICAL_SD + np.concatenate([[1e-9], np.geomspace(1e-4, 0.1, 22)[:-1], np.geomspace(0.1, 9.3, 60)])
 """Crowded towards the critical sd, where the variance turns sharply."""
-
-
-class Inputs(param.Parameterized):
-    proposal_mean = Number(
-        1.5,
-        bounds=(-12, 12),
-        slider=(-4, 10),
-        step=0.1,
-        label="Proposal mean",
-        doc="The centre of the normal distribution q that samples are drawn from.",
-    )
-    proposal_sd = Number(
-        1,
-        bounds=(0.1, 10),
-        slider=(0.3, 3),
-        step=0.02,
-        label="Proposal sd",
-        doc="The width of q. Below 1/√2, about 0.7071, the variance is infinite.",
-    )
-    integrand = Choice(
-        TAIL,
-        options={"x": "x", "x^2": "x²", TAIL: "Tail"},
-        label="Integrand",
-        doc="The function f whose mean under the target is wanted. The tail is 1 beyond the threshold and 0 before it.",
-    )
-    estimator = Choice(
-        "plain",
-        options={"plain": "Plain", "self_normalised": "Self-normalised"},
-        label="Estimator",
-        doc="Divide the weighted sum by the number of samples, or by the sum of the weights.",
-    )
-    threshold = Number(
-        2.5,
-        bounds=(-12, 12),
-        slider=(-2, 8),
-        step=0.1,
-        label="Tail threshold",
-        doc="Where the tail begins.",
-        group="Problem",
-    )
-    target = Choice(
-        "normal",
-        options={"normal": "Normal", "two_modes": "Two modes"},
-        label="Target",
-        doc="The standard normal, alone or mixed with a second normal of sd 1.",
-        group="Problem",
-    )
-    second_mode_mean = Number(
-        9,
-        bounds=(-12, 12),
-        slider=(-3, 9),
-        step=0.1,
-        label="Second mode mean",
-        doc="The centre of the target's second mode.",
-        group="Problem",
-    )
-    second_mode_weight = Number(
-        0.3,
-        bounds=(0, 1),
-        step=0.01,
-        label="Second mode weight",
-        doc="The share of the target's probability in its second mode.",
-        group="Problem",
-    )
-    samples = Integer(
-        1000, bounds=(10, 10_000), step="log", label="Samples", doc="The number of samples in a run.", group="Sampling"
-    )
-    repeats = Integer(8, bounds=(1, 12), label="Repeats", doc="The number of independent runs.", group="Sampling")
-    seed = Seed(2, group="Sampling")
 
 
 @dataclass(frozen=True)
@@ -127,6 +58,11 @@ class Result:
     direct: Floats = field(metadata=DRAWING_ONLY)
     curves: VarianceCurves = field(metadata=DRAWING_ONLY)
     """At `CURVE_SDS`."""
+
+    @property
+    def log_cost(self) -> float:
+        """The natural log of the chosen estimator's variance, as a ratio to plain Monte Carlo's."""
+        return LOG_TEN * self.log10_variance - math.log(self.exact.direct_sampling_variance)
 
 
 def target_of(inputs: Inputs) -> Target:

@@ -1,29 +1,24 @@
+import csv
+import itertools
 import math
+import re
 
 import numpy as np
 import pytest
+from scenes import name_of, random_states, show
+from scipy.stats import norm
 
+from figurebook.app.render.plotted_data import plotted_csv
 from figurebook.app.state.results import plain
+from figurebook.app.state.view import read_view
 from figurebook.figures.importance_sampling import FIGURE
-from figurebook.figures.importance_sampling.charts import from_log10
-from figurebook.figures.marks import Dots, Handle, Label
+from figurebook.figures.marks import Handle
 
-PRESETS = {preset.name: preset.values for preset in FIGURE.presets}
-
-
-def view(preset=None, **values):
-    inputs = FIGURE.inputs(**{**PRESETS.get(preset, {}), **values})
-    result = FIGURE.compute(inputs)
-    scene = FIGURE.draw(inputs, result)
-    return result, scene, {panel.name: panel for panel in scene.panels}
-
-
-def named(chart, name):
-    return next(mark for mark in chart.marks if not isinstance(mark, Label) and mark.name == name)
+CHARTS = ("densities", "ess", "running", "variance", "weight-function", "heaviest")
 
 
 def test_a_rare_tail_is_pinned_down_despite_its_ess():
-    result = view("rare-tail")[0]
+    result = show(FIGURE, "rare-tail").result
     assert result.exact.true_value == pytest.approx(1e-9, rel=0.02)
     assert not result.sampled.direct_estimate.any()
     assert result.sampled.estimate == pytest.approx(result.exact.true_value, rel=0.2, abs=0)
@@ -31,62 +26,57 @@ def test_a_rare_tail_is_pinned_down_despite_its_ess():
 
 
 def test_too_narrow_runs_mostly_fall_short_whatever_the_seed():
-    result, scene, _ = view("too-narrow")
+    shown = show(FIGURE, "too-narrow")
+    result = shown.result
     assert plain(result)["plain_variance"] == "inf"
-    assert "infinite" in scene.takeaway
+    assert "infinite" in shown.takeaway
     assert result.sampled.estimate[0] < 0.8
-    estimates = np.concatenate([view("too-narrow", seed=seed)[0].sampled.estimate for seed in range(20)])
+    estimates = np.concatenate([show(FIGURE, "too-narrow", seed=seed).result.sampled.estimate for seed in range(20)])
     assert np.mean(estimates < 1) > 0.65
     assert estimates.max() > 3
 
 
 def test_a_hidden_mode_leaves_a_healthy_ess_and_a_wrong_answer():
-    result, scene, _ = view("hidden-mode")
+    shown = show(FIGURE, "hidden-mode")
+    result = shown.result
     assert result.sampled.ess.min() > 900
     assert np.abs(result.sampled.estimate).max() < 0.15
     assert result.exact.true_value == pytest.approx(2.7)
-    assert "looks healthy" in scene.takeaway
-    widened = view("hidden-mode", proposal_sd=FIGURE.inputs.param.proposal_sd.stops[-1], proposal_mean=4)[0]
+    assert "looks healthy" in shown.takeaway
+    widened = show(FIGURE, "hidden-mode", proposal_sd=FIGURE.inputs.param.proposal_sd.stops[-1], proposal_mean=4).result
     assert widened.sampled.ess.max() < 500
     assert widened.sampled.estimate == pytest.approx(2.7, abs=0.6)
 
 
 def test_a_wider_proposal_beats_the_target_itself():
-    result = view("wider-is-better")[0]
+    result = show(FIGURE, "wider-is-better").result
     assert result.exact.plain_variance < result.exact.direct_sampling_variance / 4
     assert result.log10_variance == pytest.approx(result.curves.log10_plain_variance.min(), abs=0.005)
 
 
 def test_self_normalising_ruins_a_good_tail_estimate():
-    result = view("self-normalising")[0]
+    result = show(FIGURE, "self-normalising").result
     exact = result.exact
     assert 1000 * exact.plain_variance < exact.direct_sampling_variance < exact.self_normalised_variance / 1000
-    unnormalised = view("self-normalising", estimator="plain")[0]
+    unnormalised = show(FIGURE, "self-normalising", estimator="plain").result
     assert result.sampled.estimate.std() > 10 * unnormalised.sampled.estimate.std()
 
 
 def test_a_variance_past_a_double_is_shown_and_returned_as_finite():
-    result, scene, panels = view("barely-finite")
-    returned = plain(result)
+    shown = show(FIGURE, "barely-finite")
+    returned = plain(shown.result)
     assert returned["log10_plain_variance"] == pytest.approx(693.9701345329413)
     assert "plain_variance" not in returned
     assert "inf" not in returned.values()
-    assert "9.34×10⁶⁹³" in scene.takeaway
-    assert all(math.isfinite(readout.value) and readout.value for readout in scene.readouts[1:])
-    assert not any("∞" in cell.text for row in panels["estimators"].rows for cell in row)
-
-
-@pytest.mark.parametrize(
-    ("log10", "text"),
-    [(2, "100"), (400.9999, "1.00×10⁴⁰¹"), (-400.5, "3.16×10⁻⁴⁰¹"), (3e15, "10^(3.00×10¹⁵)"), (math.inf, "∞")],
-)
-def test_numbers_are_written_from_their_logarithms(log10, text):
-    assert from_log10(log10) == text
+    assert "9.34×10⁶⁹³" in shown.takeaway
+    assert shown.readouts["Variance"] == shown.cells("estimators")[1][1] == "9.34×10⁶⁹³"
+    assert shown.readouts["ESS ÷ n"] == shown.cells("runs")[0][3]
+    assert re.fullmatch(r"\d\.\d\d×10⁻⁶⁸.%", shown.readouts["ESS ÷ n"])
+    assert show(FIGURE, "too-narrow").readouts["Variance"] == "∞"
 
 
 def test_dots_have_areas_in_proportion_to_their_weights():
-    dots = named(view("wider-is-better")[2]["densities"], "Sample")
-    assert isinstance(dots, Dots)
+    dots = show(FIGURE, "wider-is-better").mark("densities", "Sample")
     weights = 1.74 * np.exp(-(dots.x**2) / 2 + (dots.x / 1.74) ** 2 / 2)
     visible = dots.size > dots.size.min()
     assert visible.sum() > 100
@@ -95,32 +85,103 @@ def test_dots_have_areas_in_proportion_to_their_weights():
 
 @pytest.mark.parametrize("estimator", ["plain", "self_normalised"])
 def test_the_charts_end_on_the_readouts(estimator):
-    result, scene, panels = view(integrand="x^2", proposal_mean=0.5, proposal_sd=1.3, estimator=estimator)
-    shown = {readout.label: readout.value for readout in scene.readouts}
-    assert shown["Variance"] == pytest.approx(getattr(result.exact, f"{estimator}_variance"))
-    assert named(panels["running"], "Weighted").y[-1] == shown["Estimate"]
-    assert named(panels["ess"], "Sampled").y[-1] == shown["Run’s ESS ÷ n"]
-    band = named(panels["running"], "Exact ±2 se")
-    assert np.ptp(band.y[band.x == 1000]) == pytest.approx(4 * math.sqrt(shown["Variance"] / 1000))
-    curve = named(panels["variance"], "Plain weights" if estimator == "plain" else "Self-normalised")
-    (handle,) = (mark for mark in panels["variance"].marks if isinstance(mark, Handle))
-    assert handle.y == pytest.approx(math.log10(shown["Variance"] / 2))
-    assert np.interp(1.3, curve.x, curve.y) == pytest.approx(handle.y, abs=0.005)
+    shown = show(FIGURE, integrand="x^2", proposal_mean=0.5, proposal_sd=1.3, estimator=estimator)
+    values = {readout.label: readout.value for readout in shown.scene.readouts}
+    assert values["Variance"] == pytest.approx(getattr(shown.result.exact, f"{estimator}_variance"))
+    assert shown.mark("running", "Weighted").y[-1] == values["Estimate"]
+    assert shown.mark("ess", "Sampled").y[-1] == values["Run’s ESS ÷ n"]
+    band = shown.mark("running", "Exact ±2 se")
+    assert np.ptp(band.y[band.x == 1000]) == pytest.approx(4 * math.sqrt(values["Variance"] / 1000))
+    curve = shown.mark("variance", "Plain weights" if estimator == "plain" else "Self-normalised")
+    handle = shown.mark("variance", "Proposal sd")
+    assert handle.y == pytest.approx(values["Variance"] / 2)
+    assert np.interp(1.3, curve.x, curve.y) == pytest.approx(handle.y, rel=0.012)
+
+
+def points(preset, panel, series):
+    rows = csv.reader(plotted_csv(read_view(FIGURE, {"preset": preset} if preset else {})).decode().splitlines())
+    return [(x, y) for *names, x, y, _ in rows if names == [panel, series]]
+
+
+def test_the_csv_holds_true_values_and_lanes():
+    ((_, ratio),) = points(None, "variance", "Proposal sd")
+    assert float(ratio) == pytest.approx(0.0424, abs=5e-5)
+    for series in ("Exact weight", "Some samples"):
+        x, weights = np.array(points(None, "weight-function", series), dtype=float).T
+        assert weights == pytest.approx(norm.pdf(x) / norm.pdf(x, 1.5), rel=1e-9, abs=0)
+    assert {lane for _, lane in points(None, "densities", "Sample")} == {"draws"}
+
+
+def test_a_finite_ratio_beyond_a_double_is_left_out_of_the_csv():
+    ratios = [y for _, y in points("barely-finite", "variance", "Plain weights")]
+    assert "" in ratios
+    assert all(0 < float(ratio) < math.inf for ratio in ratios if ratio)
 
 
 @pytest.mark.parametrize("preset", [None, "hidden-mode", "wider-is-better"])
-def test_the_axes_hold_still_while_the_proposal_moves(preset):
-    def axes(**values):
-        charts = [view(preset, **values)[2][name] for name in ("densities", "ess", "running", "variance")]
-        return [(chart.x, chart.y) for chart in charts]
+def test_the_axes_hold_still_and_hold_the_knobs_over_the_whole_of_the_sliders(preset):
+    usual = show(FIGURE, preset)
+    for mean, sd in itertools.product([-4, 5, 6.1, 10], [0.3, 3]):
+        shown = show(FIGURE, preset, proposal_mean=mean, proposal_sd=sd)
+        for name in CHARTS:
+            chart = shown.panel(name)
+            assert (chart.x, chart.y) == (usual.panel(name).x, usual.panel(name).y)
+            assert all(chart.x.low <= knob.x <= chart.x.high for knob in shown.marks(name, kind=Handle))
 
-    assert axes(proposal_mean=-4, proposal_sd=0.3) == axes(proposal_mean=6, proposal_sd=3) == axes()
+
+@pytest.mark.parametrize(("mean", "sd"), list(itertools.product([-12, 5, 12], [0.1, 10])))
+def test_typed_values_keep_their_knobs_on_the_axes(mean, sd):
+    shown = show(FIGURE, proposal_mean=mean, proposal_sd=sd)
+    for name in ("densities", "variance"):
+        axis = shown.panel(name).x
+        assert all(axis.low <= knob.x <= axis.high for knob in shown.marks(name, kind=Handle))
 
 
 def test_runs_that_leave_the_chart_are_counted():
-    result, _, panels = view("self-normalising", proposal_mean=4.8)
-    above = int((result.sampled.estimate / result.exact.true_value > panels["running"].y.high).sum())
+    shown = show(FIGURE, "self-normalising", proposal_mean=4.8)
+    above = int((shown.result.sampled.estimate / shown.result.exact.true_value > shown.panel("running").y.high).sum())
     assert 1 < above < 8
-    assert f"{above} of 8 end above the chart" in [
-        mark.text for mark in panels["running"].marks if isinstance(mark, Label)
-    ]
+    assert shown.marks("running", f"{above} of 8 end above the chart")
+
+
+def log10_of(text):
+    mantissa, _, power = text.replace(",", "").partition("×10")
+    return math.log10(float(mantissa)) + int(power.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")) or 0)
+
+
+def test_every_claim_in_the_sentence_follows_from_the_results():
+    edges = [show(FIGURE, proposal_mean=0), show(FIGURE, "barely-finite"), show(FIGURE, "hidden-mode")]
+    seen = set()
+    for shown in [*edges, *random_states(FIGURE, 150)]:
+        inputs, result, sentence = shown.inputs, shown.result, shown.takeaway
+        cost = getattr(result.exact, f"log10_{inputs.estimator}_variance")
+        cost -= math.log10(result.exact.direct_sampling_variance)
+        assert ("infinite" in sentence) == (2 * inputs.proposal_sd**2 < 1), shown
+        stated = {r"is worth (\d\S*) plain": -cost, r"takes (\S+) weighted": cost, r"finite, but it is (\S+)": cost}
+        (claim,) = (each for each in [*stated, "infinite", "looks healthy", "as much as"] if re.search(each, sentence))
+        seen.add(claim)
+        if claim in stated:
+            assert 0 < log10_of(re.search(claim, sentence)[1]) == pytest.approx(stated[claim], abs=0.003), shown
+            assert sentence.startswith("In the limit") == (inputs.estimator == "self_normalised"), shown
+        elif claim == "as much as":
+            assert abs(cost) < 0.003, shown
+        elif claim == "looks healthy":
+            weights = np.exp(result.runs.log_weights[0])
+            assert weights.sum() ** 2 / (weights**2).sum() > inputs.samples / 2, shown
+            assert math.log10((weights**2).mean()) < result.exact.log10_weight_second_moment - 0.5, shown
+        assert len(sentence) <= 180, shown
+    assert len(seen) == 6
+
+
+def test_a_tail_that_is_almost_everything_is_not_certain():
+    assert show(FIGURE, threshold=-12).readouts["Truth"] == ">0.999999"
+
+
+def test_while_hidden_a_good_proposal_looks_like_a_bad_one():
+    def visible(**values):
+        shown = show(FIGURE, **values)
+        charts = [(shown.panel(name), shown.marks(name)) for name in CHARTS]
+        return [(chart.title, chart.y, [name_of(mark) for mark in marks if not mark.answer]) for chart, marks in charts]
+
+    assert visible() == visible(proposal_sd=0.5) == visible(proposal_mean=-3)
+    assert "nfinite" not in str(visible())

@@ -1,0 +1,77 @@
+"""The importance-sampling figure's inputs."""
+
+import param
+
+from figurebook.figures.inputs import Choice, Integer, Number, Seed
+
+TAIL = "1[x>t]"
+ESTIMATORS = {"plain": "Plain weights", "self_normalised": "Self-normalised"}
+
+
+class Inputs(param.Parameterized):
+    proposal_mean = Number(
+        1.5,
+        bounds=(-12, 12),
+        slider=(-4, 10),
+        step=0.1,
+        label="Proposal mean",
+        doc="The centre of the normal distribution q that samples are drawn from.",
+    )
+    proposal_sd = Number(
+        1,
+        bounds=(0.1, 10),
+        slider=(0.3, 3),
+        step=0.02,
+        label="Proposal sd",
+        doc="The width of q. Below 1/√2, about 0.7071, the variance is infinite.",
+    )
+    integrand = Choice(
+        TAIL,
+        options={"x": "x", "x^2": "x²", TAIL: "Tail"},
+        label="Integrand",
+        doc="The function f whose mean under the target is wanted. The tail is 1 beyond the threshold and 0 before it.",
+    )
+    estimator = Choice(
+        "plain",
+        options={"plain": "Plain", "self_normalised": "Self-normalised"},
+        label="Estimator",
+        doc="Divide the weighted sum by the number of samples, or by the sum of the weights.",
+    )
+    threshold = Number(
+        2.5,
+        bounds=(-12, 12),
+        slider=(-2, 8),
+        step=0.1,
+        label="Tail threshold",
+        doc="Where the tail begins.",
+        group="Problem",
+    )
+    target = Choice(
+        "normal",
+        options={"normal": "Normal", "two_modes": "Two modes"},
+        label="Target",
+        doc="The standard normal, alone or mixed with a second normal of sd 1.",
+        group="Problem",
+    )
+    second_mode_mean = Number(
+        9,
+        bounds=(-12, 12),
+        slider=(-3, 9),
+        step=0.1,
+        label="Second mode mean",
+        doc="The centre of the target's second mode.",
+        group="Problem",
+    )
+    second_mode_weight = Number(
+        0.3,
+        bounds=(0, 1),
+        step=0.01,
+        label="Second mode weight",
+        doc="The share of the target's probability in its second mode.",
+        group="Problem",
+    )
+    samples = Integer(
+        1000, bounds=(10, 10_000), step="log", label="Samples", doc="The number of samples in a run.", group="Sampling"
+    )
+    repeats = Integer(8, bounds=(1, 12), label="Repeats", doc="The number of independent runs.", group="Sampling")
+    seed = Seed(2, group="Sampling")
