@@ -1,19 +1,20 @@
 """The Shakespeare evals figure: how often a model is judged to write like Shakespeare, and what that rate can mean."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 
-from figurebook.core.rates import Interval, judged_rate
+from figurebook.figures.composites import answer
 from figurebook.figures.eval_results import LARGEST_FILE, Run, read_results
 from figurebook.figures.eval_results.summary import RunSummary, counts_by_question, summarise
 from figurebook.figures.figure import Figure, FileKind, OwnData, Preset
 from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Readout, Scene
+from figurebook.figures.scene import Scene
 from figurebook.figures.shakespeare_evals.charts import RUN_STYLES, fit_chart, power_chart, rates_chart, samples_chart
-from figurebook.figures.shakespeare_evals.result import EVALS, Inputs, Result, compute, inputs_for
+from figurebook.figures.shakespeare_evals.inputs import EVALS, Inputs, inputs_for
+from figurebook.figures.shakespeare_evals.result import Result, compute
+from figurebook.figures.shakespeare_evals.summary import LONGEST_NAME, readouts, takeaway
 from figurebook.figures.shakespeare_evals.tables import (
     answers_table,
     conversation_table,
@@ -22,7 +23,7 @@ from figurebook.figures.shakespeare_evals.tables import (
     passages_table,
     runs_table,
 )
-from figurebook.figures.shakespeare_evals.words import counted, share, short_name, span
+from figurebook.figures.words import shortened
 
 MOST_RUNS = len(RUN_STYLES)
 _SHIPPED = "smollm2-1.7b.json"
@@ -39,34 +40,15 @@ _RESULTS = FileKind(
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    fit = result.fit
     return Scene(
-        _takeaway(inputs, result),
-        [
-            Readout(
-                "Supposed rate" if inputs.suppose else "Judged rate",
-                fit.judged_rate,
-                share,
-                "model",
-                note=span(fit.judged_rates).replace("% to ", "–"),
-                sampled=not inputs.suppose,
-            ),
-            Readout(
-                "Detectable rate",
-                result.detectable_rate,
-                _share_or_none,
-                "accent",
-                note=f"against {share(inputs.baseline)}",
-            ),
-            Readout("Lowest true rate", fit.true_rates.low, _share_or_none, "truth", note="that fits"),
-            Readout("Highest true rate", fit.true_rates.high, _share_or_none, "truth", note="that fits"),
-        ],
+        takeaway(inputs, result),
+        readouts(inputs, result),
         [
             rates_chart(result),
             judge_table(result),
             fit_chart(inputs, result),
             power_chart(inputs, result),
-            outcomes_table(result),
+            *answer(outcomes_table(result)),
             samples_chart(result),
             answers_table(result),
             conversation_table(result),
@@ -74,36 +56,8 @@ def draw(inputs: Inputs, result: Result) -> Scene:
             runs_table(result),
         ],
         unused=[name for name, so in (("run", len(result.runs) == 1), ("supposed_rate", not inputs.suppose)) if so],
+        in_use={"answer": result.position + 1} if inputs.answer > result.position + 1 else {},
     )
-
-
-def _share_or_none(value: float) -> str:
-    return "none" if math.isnan(value) else share(value)
-
-
-def _takeaway(inputs: Inputs, result: Result) -> str:
-    rate, name, run = result.chosen.verdicts, result.chosen.name, result.run
-    warning = ("" if run.complete else "Unfinished run. ") + ("" if run.prefill else "No prefill: not the protocol. ")
-    if inputs.suppose:
-        seen = f"Suppose that {share(inputs.supposed_rate)} of verdicts say Shakespeare."
-    elif rate.judged:
-        seen = f"In the {name} eval, {rate.yes:,} of {counted(rate.judged, 'verdict')} said Shakespeare."
-    else:
-        return f"{warning}No answer in the {name} eval got a verdict, so it has no rate and any true rate fits."
-    return f"{warning}{seen} {_lesson(inputs, result.fit.true_rates)}"
-
-
-def _lesson(inputs: Inputs, fitting: Interval) -> str:
-    if math.isnan(fitting.low):
-        verdict = "no true rate fits"
-    else:
-        verdict = "any true rate fits" if fitting == Interval(0, 1) else f"true rates from {span(fitting)} fit"
-    judge = f"a judge of sensitivity {share(inputs.sensitivity)} and specificity {share(inputs.specificity)}"
-    at_zero, at_one = (judged_rate(end, inputs.sensitivity, inputs.specificity) for end in (0, 1))
-    if at_zero == at_one:
-        return f"But {judge} says yes {share(at_one)} of the time whatever it reads, so {verdict}."
-    judge = "a perfect judge" if (at_zero, at_one) == (0, 1) else judge
-    return f"With {counted(inputs.questions, 'question')} and {judge}, {verdict}."
 
 
 def python(runs: tuple[RunSummary, ...], inputs: Inputs) -> str:
@@ -131,7 +85,7 @@ print("Detectable rate", detectable_rate({write_number(inputs.baseline)}, questi
 
 def _summaries(runs: Sequence[Run]) -> tuple[RunSummary, ...]:
     """Runs that share a label are told apart by their place in the list."""
-    labels = [short_name(run.label) or "Run" for run in runs]
+    labels = [shortened(run.label, LONGEST_NAME) or "Run" for run in runs]
     return tuple(
         replace(summarise(run), label=label if labels.count(label) == 1 else f"{label} ({number})")
         for number, (run, label) in enumerate(zip(runs, labels, strict=True), start=1)
@@ -173,7 +127,7 @@ _PRESETS = (
     Preset(
         "coin-flip",
         "Coin-flip judge",
-        "When sensitivity and specificity sum to 1, verdicts ignore the text and no number of questions helps.",
+        "When sensitivity and specificity sum to 100%, verdicts ignore the text and no number of questions helps.",
         _supposing(0.5, 200, 0.5, 0.5),
     ),
 )

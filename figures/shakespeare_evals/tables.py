@@ -3,27 +3,29 @@
 from collections import Counter
 
 from figurebook.core.rates import Rate
+from figurebook.figures.composites import answer
 from figurebook.figures.eval_results import Transcript
 from figurebook.figures.eval_results.protocol import CLOSING_TAG, OPENING_TAG, OUTCOMES
 from figurebook.figures.eval_results.summary import RunSummary
 from figurebook.figures.scene import Cell, Table
 from figurebook.figures.shakespeare_evals.charts import OUTCOME_ROLES
 from figurebook.figures.shakespeare_evals.result import Result
-from figurebook.figures.shakespeare_evals.words import clipped, counted, model_name, share, span
+from figurebook.figures.shakespeare_evals.summary import model_name, share, share_span
+from figurebook.figures.words import capital, clipped, counted
 
 PAGE = 6
 _LONGEST_TEXT = 10_000
 _MOST_ROWS = 40
 
 
-def _prose(text: str, longest: int = _LONGEST_TEXT, *, mono: bool = False, answer: bool = False) -> Cell:
-    return Cell(clipped(text, longest), prose=True, mono=mono, answer=answer)
+def _prose(text: str, *, mono: bool = False) -> Cell:
+    return Cell(clipped(text, _LONGEST_TEXT), prose=True, mono=mono)
 
 
 def _agreement(name: str, rate: Rate) -> list[str | Cell]:
     if not rate.judged:
         return [name, "not measured", ""]
-    return [name, Cell(share(rate.rate), strong=True, detail=f"{rate.yes} of {rate.judged}"), span(rate)]
+    return [name, Cell(share(rate.rate), strong=True, detail=f"{rate.yes} of {rate.judged}"), share_span(rate)]
 
 
 def judge_table(result: Result) -> Table:
@@ -52,14 +54,13 @@ def outcomes_table(result: Result) -> Table:
         [
             [
                 Cell(entry.name.capitalize(), detail=run.label if len(result.runs) > 1 else ""),
-                Cell(share(entry.verdicts.rate), strong=True, detail=span(entry.verdicts)),
+                Cell(share(entry.verdicts.rate), strong=True, detail=share_span(entry.verdicts)),
                 *(Cell(f"{n:,}", OUTCOME_ROLES[outcome] if n else "muted") for outcome, n in entry.outcomes.items()),
             ]
             for entries in zip(*(run.evals for run in result.runs), strict=True)
             for run, entry in zip(result.runs, entries, strict=True)
         ],
         note="The rate is yes out of yes and no. Nothing else is taken for a no.",
-        answer=True,
     )
 
 
@@ -71,7 +72,6 @@ def _outcome(transcript: Transcript, *, shaded: bool = False) -> Cell:
         detail="ran out of tokens" if cut_short else "",
         strong=True,
         shaded=shaded,
-        answer=True,
     )
 
 
@@ -81,12 +81,12 @@ def answers_table(result: Result) -> Table:
     rows: list[list[str | Cell]] = []
     for index, each in enumerate(page, start):
         text, is_open = each.answer or each.reply or each.error or "", index == result.position
+        excerpt = clipped(" ".join(text.split()), 160)
         rows.append(
             [
                 Cell(str(index + 1), shaded=is_open, strong=is_open),
                 Cell(clipped(each.question, 200), prose=True, shaded=is_open),
-                Cell(clipped(" ".join(text.split()), 160), prose=True, shaded=is_open, answer=True),
-                _outcome(each, shaded=is_open),
+                *answer(Cell(excerpt, prose=True, shaded=is_open), _outcome(each, shaded=is_open)),
             ]
         )
     return Table(
@@ -107,21 +107,17 @@ def conversation_table(result: Result) -> Table:
         each = result.browsed[result.position]
         roles = {"system": "System", "user": "User", "assistant": "Prefill"}
         rows = [[roles[message.role], _prose(message.content, mono=True)] for message in each.messages[:_MOST_ROWS]]
+        if each.rendered is not None:
+            rows.append(["After the chat template", _prose(each.rendered, mono=True)])
         steps = {
-            "After the chat template": each.rendered,
             "The model wrote": each.reply,
             "Sent to the judge": each.judge_prompt,
             "The judge wrote": each.judge_reply,
             "Error": each.error,
         }
-        rows += [
-            [name, _prose(text, mono=True, answer=text is not each.rendered)]
-            for name, text in steps.items()
-            if text is not None
-        ]
-        rows.append(
-            ["Outcome", Cell(OUTCOMES[each.outcome], OUTCOME_ROLES[each.outcome], prose=True, strong=True, answer=True)]
-        )
+        rows += [[name, *answer(_prose(text, mono=True))] for name, text in steps.items() if text is not None]
+        outcome = Cell(OUTCOMES[each.outcome], OUTCOME_ROLES[each.outcome], prose=True, strong=True)
+        rows.append(["Outcome", *answer(outcome)])
         note = f"The judge sees only what stands between {OPENING_TAG} and {CLOSING_TAG}"
     title = f"The conversation, exactly: answer {result.position + 1:,}" if rows else "The conversation, exactly"
     return Table("conversation", title, ["Step", Cell("Text", prose=True)], rows, note=note)
@@ -134,9 +130,7 @@ def passages_table(result: Result) -> Table:
     rows: list[list[str | Cell]] = []
     for (label, kind), size in list(groups.items())[:_MOST_ROWS]:
         yes, no = counts[label, kind, "yes"], counts[label, kind, "no"]
-        rows.append(
-            [clipped(kind[:1].upper() + kind[1:], 40), label.capitalize(), str(yes), str(no), str(size - yes - no)]
-        )
+        rows.append([clipped(capital(kind), 40), capital(label), str(yes), str(no), str(size - yes - no)])
     return Table(
         "passages",
         "The judge, by kind of passage",

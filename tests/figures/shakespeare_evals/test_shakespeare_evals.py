@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from collections import Counter
 from dataclasses import replace
 from importlib.resources import files
@@ -7,9 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scenes import name_of, random_states, show
+from scipy.stats import beta
 
 from figurebook.app.pages.figure import figure_markup
-from figurebook.app.state.inputs import read_state
+from figurebook.app.render.plotted_data import plotted_csv
 from figurebook.app.state.results import describe
 from figurebook.app.state.view import read_view
 from figurebook.core.rates import Interval, judged_rate
@@ -21,20 +24,8 @@ SHIPPED = (files("figurebook.figures.shakespeare_evals") / "data" / "smollm2-1.7
 SMALL = read_results("small.json", (Path(__file__).parents[2] / "data" / "eval-results-v1.json").read_bytes())
 
 
-def state(figure=FIGURE, **texts):
-    return read_state(figure, {name: str(value) for name, value in texts.items()}).checked()
-
-
-def panel(shown, name):
-    return next(each for each in shown.scene().panels if each.name == name)
-
-
-def marks(shown, chart, name):
-    return [mark for mark in panel(shown, chart).marks if getattr(mark, "name", "") == name]
-
-
 def width(preset):
-    fitting = state(preset=preset).result.fit.true_rates
+    fitting = show(FIGURE, preset).result.fit.true_rates
     return fitting.high - fitting.low
 
 
@@ -44,7 +35,7 @@ def test_the_headline_counts_are_those_in_the_shipped_file():
         counts = Counter(each["outcome"] for each in entry["transcripts"])
         yes, judged = counts["yes"], counts["yes"] + counts["no"]
         expected.append({"name": entry["name"], "yes": yes, "judged": judged, "rate": yes / judged})
-    assert describe(state())["results"]["evals"] == expected
+    assert describe(show(FIGURE).state)["results"]["evals"] == expected
 
 
 def test_the_shipped_run_followed_the_protocol_as_it_now_stands():
@@ -61,7 +52,7 @@ def test_the_shipped_run_followed_the_protocol_as_it_now_stands():
 
 
 def test_the_controls_start_at_the_run_as_it_was():
-    start = state(preset="as-run")
+    start = show(FIGURE, "as-run")
     rate, check = start.result.chosen.verdicts, start.result.judge_check
     assert start.result.fit.judged_rates == Interval(rate.low, rate.high)
     assert (start.inputs.sensitivity, start.inputs.specificity) == pytest.approx(
@@ -70,19 +61,19 @@ def test_the_controls_start_at_the_run_as_it_was():
 
 
 def test_each_preset_makes_its_point():
-    assert state(preset="twenty-questions").result.detectable_rate - 0.1 > 0.4
+    assert show(FIGURE, "twenty-questions").result.detectable_rate - 0.1 > 0.4
     assert width("more-questions") / width("twenty-questions") == pytest.approx(1 / 3, abs=0.03)
-    assert state(preset="misses-half").result.fit.true_rate == 0.6
+    assert show(FIGURE, "misses-half").result.fit.true_rate == 0.6
     assert width("misses-half") == pytest.approx(2 * width("more-questions"))
-    assert state(preset="false-alarms").result.fit.true_rate == 0
+    assert show(FIGURE, "false-alarms").result.fit.true_rate == 0
     assert width("coin-flip") == 1
-    assert math.isnan(state(preset="coin-flip").result.detectable_rate)
+    assert math.isnan(show(FIGURE, "coin-flip").result.detectable_rate)
 
 
 def test_the_pictures_agree_with_the_numbers():
-    shown = state(preset="more-questions", sensitivity=0.9, specificity=0.85)
+    shown = show(FIGURE, "more-questions", sensitivity=0.9, specificity=0.85)
     fit = shown.result.fit
-    (bar,), (curve,) = marks(shown, "fit", "True rates that fit"), marks(shown, "power", "This judge")
+    (bar,), (curve,) = shown.marks("fit", "True rates that fit"), shown.marks("power", "This judge")
     assert [judged_rate(end, 0.9, 0.85) for end in bar.x] == pytest.approx(
         [fit.judged_rates.low, fit.judged_rates.high]
     )
@@ -90,37 +81,37 @@ def test_the_pictures_agree_with_the_numbers():
 
 
 def test_a_rate_that_the_judge_could_not_give_has_no_true_rate():
-    shown = state(preset="more-questions", specificity=0.4)
-    assert describe(shown)["results"]["fit"]["true_rates"] == {"low": None, "high": None}
-    assert shown.scene().takeaway.endswith("no true rate fits.")
+    shown = show(FIGURE, "more-questions", specificity=0.4)
+    assert describe(shown.state)["results"]["fit"]["true_rates"] == {"low": None, "high": None}
+    assert shown.takeaway.endswith("no true rate fits.")
 
 
 def test_the_browser_filters_and_opens_the_exact_conversation():
-    shown = state(figure_for([SMALL]), outcome="no", answer=3)
-    assert [row[1].text for row in panel(shown, "answers").rows] == ["Why do owls hoot?"]
-    texts = [row[1].text for row in panel(shown, "conversation").rows]
+    shown = show(figure_for([SMALL]), outcome="no", answer=3)
+    assert [row[1].text for row in shown.panel("answers").rows] == ["Why do owls hoot?"]
+    texts = [row[1].text for row in shown.panel("conversation").rows]
     sent = [message.content for message in conversation("bard", "Why do owls hoot?")]
     assert texts == [*sent, " They are lonely. </answer>", judge_prompt("They are lonely."), "no", "No"]
-    assert not panel(state(figure_for([SMALL]), outcome="unclosed"), "answers").rows
+    assert not show(figure_for([SMALL]), outcome="unclosed").cells("answers")
 
 
 def test_runs_are_compared_and_their_differences_named():
     figure = figure_for([SMALL, replace(SMALL, judge="other", prefill=False)])
-    shown = state(figure, run=2)
-    assert [len(marks(shown, "rates", f"subject ({number})")) for number in (1, 2)] == [1, 1]
-    assert panel(shown, "rates").note == "Different judges and prefill"
-    assert "not the protocol" in shown.scene().takeaway
-    assert len(panel(shown, "outcomes").rows) == 6
+    shown = show(figure, run=2)
+    assert [len(shown.marks("rates", f"subject ({number})")) for number in (1, 2)] == [1, 1]
+    assert shown.panel("rates").note == "Different judges and prefill"
+    assert "not the protocol" in shown.takeaway
+    assert len(shown.panel("outcomes").rows) == 6
     with pytest.raises(ValueError, match="from 1 to 8"):
         figure_for([SMALL] * (MOST_RUNS + 1))
 
 
 def test_a_run_with_no_verdicts_has_no_rate():
     empty = replace(SMALL, evals=tuple(Eval(entry.name, ()) for entry in SMALL.evals), judge_check=(), complete=False)
-    shown = state(figure_for([empty]))
-    assert describe(shown)["results"]["evals"][0] == {"name": "unprompted", "yes": 0, "judged": 0, "rate": None}
-    assert shown.scene().takeaway.startswith("Unfinished run. No answer")
-    assert "<table" in figure_markup(read_view(shown.figure, {}), "dashboard", "./")
+    shown = show(figure_for([empty]))
+    assert describe(shown.state)["results"]["evals"][0] == {"name": "unprompted", "yes": 0, "judged": 0, "rate": None}
+    assert shown.takeaway.startswith("Unfinished run. No answer")
+    assert "<table" in figure_markup(read_view(shown.state.figure, {}), "dashboard", "./")
 
 
 def test_what_a_model_or_a_file_says_stays_text():
@@ -129,3 +120,53 @@ def test_what_a_model_or_a_file_says_stays_text():
     assert "&lt;b&gt;water" in html
     assert "<b>water" not in html
     assert not any(f"<i>{word}" in html for word in ("run", "model", "judge", "name", "value"))
+
+
+def test_every_claim_in_the_sentence_follows_from_a_search_over_true_rates():
+    true_rates, seen = np.linspace(0, 1, 20_001), set()
+    for shown in random_states(FIGURE, 150):
+        inputs, sentence, fit = shown.inputs, shown.takeaway, shown.result.fit
+        low, high = fit.judged_rates.low, fit.judged_rates.high
+        if inputs.suppose:
+            yes, no = inputs.supposed_rate * inputs.questions, (1 - inputs.supposed_rate) * inputs.questions
+            assert low == pytest.approx(beta.ppf(0.025, yes, no + 1) if yes else 0), shown
+            assert f"that {100 * inputs.supposed_rate:.4g}% of" in sentence, shown
+        judged = (true_rates * inputs.sensitivity + (1 - true_rates) * (1 - inputs.specificity)).round(12)
+        fitting = true_rates[(low <= judged) & (judged <= high)]
+        claims = {"no true rate": len(fitting) <= 1, "any true rate": len(fitting) == len(true_rates)}
+        if found := re.search(r"from (\S+)% to (\S+)% fit", sentence):
+            ends = 100 * fitting[[0, -1]] if len(fitting) else [float(found[1])] * 2
+            claims["true rates from"] = list(map(float, found.groups())) == pytest.approx(ends, rel=0.05, abs=0.01)
+        (claim,) = (claim for claim in claims if claim in sentence)
+        assert claims[claim], shown
+        assert ("whatever it reads" in sentence) == (np.ptp(judged) == 0), shown
+        assert ("perfect judge" in sentence) == (inputs.sensitivity == inputs.specificity == 1), shown
+        curve = shown.mark("power", "This judge")
+        if "stays under 80%" in shown.panel("power").description:
+            assert (curve.y[curve.x > inputs.baseline] < 0.8).all(), shown
+        assert len(sentence) <= 190, shown
+        seen.add(claim)
+    assert len(seen) == 3
+
+
+def test_fields_show_percentages_and_the_answer_that_is_open():
+    for name in ("sensitivity", "specificity", "supposed_rate", "baseline"):
+        assert FIGURE.inputs.param[name].read_typed("95.5") == 0.955
+    assert "sensitivity 95.5% and" in show(FIGURE, sensitivity=0.955).takeaway
+    assert show(FIGURE, outcome="unclosed", answer=50).scene.in_use == {"answer": 10}
+
+
+def test_the_csv_names_lanes_and_holds_no_rate_below_zero():
+    rows = plotted_csv(read_view(FIGURE, {})).decode().splitlines()
+    assert "fit,True rates that fit,1.0,," in rows
+    assert "rates,95% interval,1.0,Bard," in rows
+    assert "samples,Yes,1.0,Yes,Why does bread go stale faster in the fridge?" in rows
+
+
+def test_no_verdict_is_drawn_while_the_answer_is_hidden():
+    shown = show(FIGURE)
+    marks = (mark for name in ("rates", "fit", "power", "samples") for mark in shown.marks(name) if not mark.answer)
+    givens = {"", "The judge", "Judge’s sensitivity", "Judge’s specificity", "Baseline true rate", "Answer number"}
+    assert set(map(name_of, marks)) == givens
+    assert shown.panel("outcomes").answer
+    assert all(cell.answer for row in shown.panel("answers").rows for cell in row[2:])
