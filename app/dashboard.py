@@ -105,8 +105,8 @@ class Dashboard(Channel):
 def dashboard(figure: str | AnyFigure, /, **values: object) -> Dashboard:
     """A figure's live dashboard, for Jupyter or for your own Panel app.
 
-    `values` are what a link may hold: inputs, `preset`, `controls`, `charts` and `theme`. Set or watch the result's
-    `inputs` to move it from Python, or to follow it.
+    `values` are what a link may hold: inputs, `preset`, and the view's words, such as `charts` and `bare`. Set or
+    watch the result's `inputs` to move it from Python, or to follow it.
     """
     figure = load(figure) if isinstance(figure, str) else figure
     view = read_view(figure, write_values(values), ignore_unknown=False).checked()

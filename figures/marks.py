@@ -40,6 +40,9 @@ class Series:
     """Words for hover and data tables, in place of the coordinates: one, or one for each dot or polygon."""
     answer: bool = False
     """Hidden while the room guesses. `composites.answer` sets this for a group."""
+    slug: str = ""
+    """What `marks=` calls it. By default that is made from its name. A label, a handle or a mark with no name goes
+    with the nearest named mark of its colour."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,6 +100,7 @@ class Label:
     dodge: tuple[Side, ...] = ()
     """Sides to try if other labels are in the way. With any, it may also slide up or down."""
     answer: bool = False
+    slug: str = ""
 
 
 @dataclass(frozen=True)
@@ -137,6 +141,9 @@ class Handle:
     _: KW_ONLY
     small: bool = False
     answer: bool = False
+    slug: str = ""
+    invitation: str = ""
+    """Such as "Drag the bars." It follows the chart's note, wherever this handle can be dragged."""
 
 
 Mark = Line | Area | Dots | Heat | Label | Handle

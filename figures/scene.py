@@ -24,6 +24,8 @@ class Readout:
     sampled: bool = False
     """Puts that word before the note."""
     answer: bool = True
+    slug: str = ""
+    """What `readouts=` calls it, if its label changes with the state."""
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,13 @@ from figurebook.app.pages import assets
 from figurebook.app.pages.controls import stop_texts
 from figurebook.app.pages.figure import Stored, figure_page
 from figurebook.app.render.frames import Frame, frame_or_none, pack, to_json
+from figurebook.app.state.inputs import StateError
 from figurebook.app.state.view import View, panel_names
 from figurebook.figures.inputs import Choice, Flag, Integer, Number, declared
 
 MOST_FRAMES = 10_000
 MOST_BYTES = 100_000_000
+DOWNLOAD_STEPS = 25
 
 Grid = Mapping[str, Sequence[str]]
 
@@ -74,9 +76,9 @@ def require_within_limits(view: View, grid: Grid) -> None:
         )
 
 
-def store(view: View, grid: Grid) -> Stored:
+def store(view: View, grid: Grid, *, progress: bool = True) -> Stored:
     require_within_limits(view, grid)
-    return Stored(grid, _encode(_frames(view, grid, list(product(*grid.values())), True)))
+    return Stored(grid, _encode(_frames(view, grid, list(product(*grid.values())), progress)))
 
 
 def default_vary(view: View) -> tuple[str, ...]:
@@ -93,6 +95,15 @@ def shared_assets(folder: str) -> tuple[dict[str, bytes], assets.Tags]:
     """The scripts and styles by name, and the tags that load them from `folder`, a path relative to the page."""
     files = {name: assets.asset(name).encode() for name in assets.NAMES if name != "panel.js"}
     return files, assets.linked(f"{quote(folder)}/")
+
+
+def downloaded_page(view: View) -> bytes:
+    """What the Share dialog gives: a coarser grid than a command's, since someone waits for it."""
+    try:
+        stored = store(view, grid_for(view, default_vary(view), DOWNLOAD_STEPS), progress=False)
+    except ValueError as error:
+        raise StateError([str(error)]) from None
+    return figure_page(view, "export", "", assets.inlined(), stored).encode()
 
 
 def export_page(

@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 
 from figurebook.app.state.inputs import State, StateError, join_query, read_state, split_query, write_values
-from figurebook.app.state.view import View, read_pin, read_view, view_query
+from figurebook.app.state.view import LISTS, TEXTS, View, read_pin, read_view, view_query
 from figurebook.figures import load
 
 VERSION = 1
@@ -27,8 +27,9 @@ _FIELDS: dict[str, tuple[type, str]] = {
     "caption": (str, "text, in quotes"),
     "preset": (str, "a preset's name, in quotes"),
     "hide": (bool, "true or false"),
-    "controls": (list, "a list of names"),
-    "charts": (list, "a list of names"),
+    "bare": (bool, "true or false"),
+    **dict.fromkeys(LISTS, (list, "a list of names")),
+    **dict.fromkeys(TEXTS, (str, "text, in quotes")),
     "inputs": (dict, "a table of inputs"),
     "pin": (dict, "a table of inputs"),
 }
@@ -76,7 +77,7 @@ def _read_step(table: object) -> Step:
     preset = {"preset": table["preset"]} if "preset" in table else {}
     state = read_state(figure, write_values(preset | table.get("inputs", {})))
     problems = [f"{'preset' if text.startswith('preset') else 'inputs'}: {text}" for text in state.problems]
-    options = write_values({name: table[name] for name in ("hide", "controls", "charts") if name in table})
+    options = write_values({name: table[name] for name in ("hide", "bare", *LISTS, *TEXTS) if name in table})
     if "pin" in table:
         pin = read_pin(figure, join_query(write_values(table["pin"])))
         problems += [f"pin: {text}" for text in pin.problems]
@@ -150,10 +151,9 @@ def _step_table(number: int, step: Step) -> dict[str, object]:
     except ValueError as error:
         raise ValueError(f"Step {number} cannot be saved. {error}") from None
     table: dict[str, object] = {"figure": step.figure, "caption": step.caption}
-    if "hide" in view.options:
-        table["hide"] = True
-    for name in filter(view.options.__contains__, ("controls", "charts")):
-        table[name] = view.options[name].split(",")
+    for name in filter(view.options.__contains__, ("hide", "bare", *LISTS, *TEXTS)):
+        text = view.options[name]
+        table[name] = text.split(",") if name in LISTS else text if name in TEXTS else True
     if view.state.changed():
         table["inputs"] = _values(view.state)
     if view.pin:

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from figurebook.figures.inputs import Choice, Flag, Input, Integer, Number, Numbers, Seed, Text
 
-Kind = Literal["dashboard", "embed", "export", "notebook"]
+Kind = Literal["dashboard", "embed", "export", "notebook", "inline"]
+"""An embed or an export fills its window. An inline figure stands in another page, at a height of its own."""
 
 
 def stop_texts(kind: Input[Any]) -> list[str] | None:
@@ -75,11 +76,13 @@ class Tool:
 
 _SERVED: tuple[Kind, ...] = ("dashboard", "embed")
 _PAGES: tuple[Kind, ...] = (*_SERVED, "export")
-_ALL: tuple[Kind, ...] = (*_PAGES, "notebook")
+_ALL: tuple[Kind, ...] = (*_PAGES, "notebook", "inline")
 TOOLS = (
     Tool("reset", "Reset", "0", "Go back to the starting values", _ALL),
     Tool("ask", "Ask", "a", "Hide the answer, or reveal it", _ALL),
-    Tool("pin", "Pin", "c", "Pin this state to compare with, or unpin it", (*_SERVED, "notebook"), toggles=True),
+    Tool(
+        "pin", "Pin", "c", "Pin this state to compare with, or unpin it", (*_SERVED, "notebook", "inline"), toggles=True
+    ),
     Tool("play", "", "p", "Play or pause the slider last used", _ALL),
     Tool("python", "Show the Python", "", "This view as a script", ("dashboard", "notebook"), "exploring"),
     Tool("link", "Copy link", "", "Copy a link to this state", ("dashboard",), "exploring"),

@@ -14,10 +14,12 @@ from figurebook.app.render.frames import scene_frame
 from figurebook.app.render.svg import still_svg
 from figurebook.app.state.inputs import preset_texts
 from figurebook.app.state.own_data import Loaded
-from figurebook.app.state.view import View, panel_names, view_query
+from figurebook.app.state.slugs import readout_slug
+from figurebook.app.state.view import LISTS, View, panel_names, usual_names, view_query
 from figurebook.figures.figure import AnyFigure, FileKind, Rows
 from figurebook.figures.inputs import declared
-from figurebook.figures.scene import Chart, Scene
+from figurebook.figures.marks import Handle
+from figurebook.figures.scene import Chart, Scene, Table
 
 CHUNK = 12
 """Frames in one request along a slider."""
@@ -53,6 +55,13 @@ class Slot:
     still: str = ""
     gutter: float = 0
     foot: float = 0
+    invites: bool = False
+    """Keeps room for a handle's invitation."""
+
+
+def _handles(*panels: Chart | Table) -> list[Handle]:
+    marks = (mark for panel in panels if isinstance(panel, Chart) for mark in panel.every_mark)
+    return [mark for mark in marks if isinstance(mark, Handle)]
 
 
 def _chart_slot(chart: Chart, share: int) -> Slot:
@@ -60,7 +69,8 @@ def _chart_slot(chart: Chart, share: int) -> Slot:
     gutter = (0.5 + 0.47 * max(widest, 4) if widest else 0.7) + (1.15 if chart.y.label else 0)
     lines = max((tick.text.count("\n") + 1 for tick in Scale(chart.x).ticks()), default=0)
     foot = 2.4 if chart.x.label else 0.5 + 0.9 * lines
-    return Slot(chart.name, chart.title, share, still_svg(chart), round(gutter, 2), foot)
+    invites = any(handle.invitation for handle in _handles(chart))
+    return Slot(chart.name, chart.title, share, still_svg(chart), round(gutter, 2), foot, invites)
 
 
 def slots(scene: Scene, rows: Rows) -> list[list[Slot]]:
@@ -74,12 +84,22 @@ def slots(scene: Scene, rows: Rows) -> list[list[Slot]]:
 
 
 def figure_markup(
-    view: View, kind: Kind, root: str = "", stored: Stored | None = None, data: DataOffer | None = None
+    view: View,
+    kind: Kind,
+    root: str = "",
+    stored: Stored | None = None,
+    data: DataOffer | None = None,
+    *,
+    complete: bool = False,
 ) -> Markup:
-    """The element that figure.js brings to life. `root` is the server's top level, as a relative URL."""
+    """The element that figure.js brings to life. `root` is the server's top level, as a relative URL.
+
+    If `complete`, it holds every control and panel, so that view.js can make any other view from the default one.
+    """
     state, figure = view.state, view.state.figure
     scene, texts, kinds = state.scene(), state.texts(), declared(figure.inputs)
-    frame = scene_frame(state, scene, view.pin.scene() if view.pin else None)
+    pinned = view.pin.scene() if view.pin else None
+    frame, selected = scene_frame(state, scene, pinned), view.select(scene)
     now = state.in_use(scene)
     stops = {name: stored.grid.get(name) if stored else stop_texts(kinds[name]) for name in kinds}
     controls = {
@@ -87,13 +107,15 @@ def figure_markup(
     }
     whole = kind in ("dashboard", "notebook")
     main = tuple(stored.grid) if stored else view.controls
-    folded: dict[str, list[Control]] = {"": []}
+    folded: dict[str, list[Control]] = {group: [] for group in ("", *(kind.group for kind in kinds.values()))}
     for control in controls.values():
-        if control.name not in main and (whole or (stored and not control.unused)):
+        if control.name not in main and (whole or complete or (stored and not control.unused)):
             folded.setdefault(control.kind.group, []).append(control)
     shown = panel_names(view.rows)
     others = (tuple(name for name in row if name not in shown) for row in figure.layout + figure.below)
-    presets = figure.presets if whole or not (stored or "controls" in view.options) else ()
+    has_presets = "bare" not in view.options and (whole or not (stored or "controls" in view.options))
+    presets = figure.presets if has_presets else ()
+    handles = _handles(*(panel for panel in scene.panels if whole or panel.name in shown))
     tools = [tool for tool in TOOLS if kind in tool.kinds]
     spec = {
         "slug": figure.slug,
@@ -110,39 +132,50 @@ def figure_markup(
         "keys": {tool.key: tool.action for tool in tools if tool.key},
         "frame": frame,
         "stored": stored and {"vary": list(stored.grid), "frames": stored.frames},
+        "names": {option: list(usual_names(figure, option)) for option in LISTS} if complete else None,
     }
     return render(
         "figure.html",
         figure=figure,
         kind=kind,
         root=root,
+        view=view,
         options=view.options,
         problems=view.problems[:8],
         query=view_query(view),
-        frame=frame,
+        frame=frame if selected is scene else scene_frame(state, selected, pinned),
         spec=spec,
         data=data,
         tools=tools,
         presets=presets,
         controls=[controls[name] for name in main],
         all_controls=controls.values(),
-        all_panels=[(panel, panel.name in shown) for panel in scene.panels],
-        folded={group: members for group, members in folded.items() if members},
-        stage=slots(scene, view.rows),
-        lower=slots(scene, tuple(filter(None, others))) if whole else (),
+        all_panels=scene.panels,
+        all_readouts={readout_slug(readout): readout.label for readout in scene.readouts},
+        draggable=not stored or any(stops[move.input] for handle in handles for move in handle.moves),
+        folded=folded if whole or complete or stored else None,
+        stage=slots(selected, (shown,) if "charts" in view.options else view.rows),
+        lower=slots(selected, tuple(filter(None, others))) if whole or complete else None,
     )
 
 
 def figure_page(
-    view: View, kind: Kind, root: str, tags: assets.Tags, stored: Stored | None = None, data: DataOffer | None = None
+    view: View,
+    kind: Kind,
+    root: str,
+    tags: assets.Tags,
+    stored: Stored | None = None,
+    data: DataOffer | None = None,
+    *,
+    complete: bool = False,
 ) -> str:
     figure = view.state.figure
     return render(
         "page.html",
-        title=f"{figure.title} · figurebook",
+        title=f"{view.title} · figurebook",
         figure=figure,
         kind=kind,
-        markup=figure_markup(view, kind, root, stored, data),
+        markup=figure_markup(view, kind, root, stored, data, complete=complete),
         theme=view.options.get("theme"),
         remember_theme=kind == "dashboard" or (bool(root) and "present" in view.options),
         assets=tags,

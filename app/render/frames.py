@@ -20,6 +20,7 @@ from figurebook.app.render.geometry import Placed, is_blank, placed_marks
 from figurebook.app.render.handles import Knob, Move, knobs
 from figurebook.app.render.style import Style
 from figurebook.app.state.inputs import State, StateError, read_page_state
+from figurebook.app.state.slugs import mark_slugs
 from figurebook.app.state.view import read_pin
 from figurebook.core.arrays import Floats
 from figurebook.figures.figure import AnyFigure
@@ -60,7 +61,13 @@ def _style_json(style: Style) -> dict[str, Any]:
 
 def _mark_json(placed: Placed) -> str:
     mark, style = placed.mark, placed.style
-    words = {"name": mark.name, "tips": list(mark.tips), "answer": mark.answer, "layer": placed.layer}
+    words = {
+        "name": mark.name,
+        "tips": list(mark.tips),
+        "answer": mark.answer,
+        "layer": placed.layer,
+        "slug": placed.slug,
+    }
     dots = {"size": placed.sizes * style.symbol.scale, "cell": placed.cell} if style.kind == "dots" else {}
     return to_json(_style_json(style) | words | dots | {"x": _units(placed.x), "y": _units(placed.y)})
 
@@ -76,9 +83,10 @@ def _move_json(move: Move) -> dict[str, Any]:
     return {"input": move.input, "index": move.index, "values": move.values, "stops": stops, **path}
 
 
-def _knob_json(knob: Knob) -> dict[str, Any]:
+def _knob_json(knob: Knob, slug: str) -> dict[str, Any]:
     handle = knob.handle
     look = {"name": handle.name, "role": handle.role, "small": handle.small, "answer": handle.answer}
+    look |= {"slug": slug, "invitation": handle.invitation}
     return look | {"x": round(UNITS * knob.x), "y": round(UNITS * knob.y), "moves": list(map(_move_json, knob.moves))}
 
 
@@ -97,14 +105,15 @@ def _scale_json(scale: Scale) -> dict[str, object]:
 
 
 def _chart_pieces(state: State, now: Mapping[str, Any], chart: Chart, pinned: Chart | None) -> Frame:
-    marks = placed_marks(chart, pinned)
+    marks, slugs = placed_marks(chart, pinned), mark_slugs(chart)
+    handles = knobs(chart, declared(state.figure.inputs), now)
     scales = {"x": _scale_json(Scale(chart.x)), "y": [_scale_json(upright(layer)) for layer in chart.layers]}
     return {
         "description": escape(chart.description),
         "axes": markup.axes_html(chart),
         "labels": markup.labels_html(chart),
         "scales": to_json(scales),
-        "handles": to_json(list(map(_knob_json, knobs(chart, declared(state.figure.inputs), now)))),
+        "handles": to_json([_knob_json(knob, slugs[id(knob.handle)]) for knob in handles]),
         "marks": str(len(marks)),
         **{str(index): _mark_json(placed) for index, placed in enumerate(marks)},
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from figurebook.app.render.axes import Scale, upright
 from figurebook.app.render.style import Style, style_of
+from figurebook.app.state.slugs import mark_slugs
 from figurebook.core.arrays import Floats
 from figurebook.figures.marks import Area, Dots, Handle, Heat, Line, Series
 from figurebook.figures.scene import Axis, Chart
@@ -25,6 +26,7 @@ class Placed:
     sizes: Floats | float = 0
     cell: tuple[float, float] | None = None
     """As shares of the chart's width and height. The smaller is the unit of `sizes`, which is otherwise a pixel."""
+    slug: str = ""
 
     def pieces(self) -> Iterator[tuple[Floats, Floats]]:
         """The runs of points between NaNs."""
@@ -80,17 +82,17 @@ def _kept_contours(across: Scale, up: Scale, heat: Heat) -> list[Placed]:
     return areas
 
 
-def _placed(across: Scale, up: Scale, layer: int, mark: Line | Area | Dots) -> Placed:
+def _placed(across: Scale, up: Scale, layer: int, mark: Line | Area | Dots, slug: str) -> Placed:
     x, y = across.place(mark.x), up.place(mark.y)
     if x.shape != y.shape:
         x, y = np.broadcast_arrays(x, y)
     if not isinstance(mark, Dots):
-        return Placed(mark, style_of(mark), x, y, layer)
+        return Placed(mark, style_of(mark), x, y, layer, slug=slug)
     # Dots are painted unclipped, so that those on an axis stay whole.
     x = np.where((abs(x - 0.5) <= 0.505) & (up.start - 0.005 <= y) & (y <= up.end + 0.005), x, np.nan)
     sizes = mark.size if isinstance(mark.size, int | float) else np.asarray(mark.size, dtype=float).round(2)
     cell = mark.cell and (_share(across, mark.cell[0]), _share(up, mark.cell[1]))
-    return Placed(mark, style_of(mark), x, y, layer, sizes, cell)
+    return Placed(mark, style_of(mark), x, y, layer, sizes, cell, slug)
 
 
 def _share(scale: Scale, length: float) -> float:
@@ -106,13 +108,15 @@ def _ghosts(chart: Chart, pinned: Chart, live: list[Placed]) -> Iterator[Placed]
     if is_blank(chart.x) and is_blank(chart.y):
         return
     here = {(mark.name, mark.x, mark.y) for mark in chart.every_mark if isinstance(mark, Handle)}
+    slugs = mark_slugs(pinned)
     for index, (layer, old_layer) in enumerate(zip(chart.layers, pinned.layers, strict=False)):
         for mark in old_layer.marks:
+            slug = slugs[id(mark)]
             if isinstance(mark, Handle) and (mark.name, mark.x, mark.y) not in here:
                 mark = Dots(mark.name, mark.x, mark.y, mark.role, answer=mark.answer)
             if not isinstance(mark, Line | Area | Dots) or not mark.name:
                 continue
-            old = _placed(Scale(chart.x), upright(layer), index, mark)
+            old = _placed(Scale(chart.x), upright(layer), index, mark, slug)
             twins = (new for new in live if new.mark.name == mark.name)
             if not any(np.array_equal((old.x, old.y), (new.x, new.y), equal_nan=True) for new in twins):
                 ghost = replace(mark, name=f"{mark.name} (pinned)", tips=())
@@ -121,11 +125,16 @@ def _ghosts(chart: Chart, pinned: Chart, live: list[Placed]) -> Iterator[Placed]
 
 def placed_marks(chart: Chart, pinned: Chart | None = None) -> list[Placed]:
     """Everything to paint, from the bottom up."""
-    across, heat, live = Scale(chart.x), [], []
+    across, slugs = Scale(chart.x), mark_slugs(chart)
+    heat: list[Placed] = []
+    live: list[Placed] = []
     for index, layer in enumerate(chart.layers):
         up = upright(layer)
-        heat += [area for mark in layer.marks if isinstance(mark, Heat) for area in _kept_contours(across, up, mark)]
-        live += [_placed(across, up, index, mark) for mark in layer.marks if isinstance(mark, Line | Area | Dots)]
+        for mark in layer.marks:
+            if isinstance(mark, Heat):
+                heat += [replace(area, slug=slugs[id(mark)]) for area in _kept_contours(across, up, mark)]
+            elif isinstance(mark, Line | Area | Dots):
+                live.append(_placed(across, up, index, mark, slugs[id(mark)]))
     ghosts = _ghosts(chart, pinned, live) if pinned else ()
     return sorted([*heat, *ghosts, *live], key=lambda placed: placed.style.depth)
 

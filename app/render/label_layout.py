@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from figurebook.app.render.axes import Scale, upright
+from figurebook.app.state.slugs import mark_slugs
 from figurebook.figures.labels import TYPE_SIZES, Box, beside, free_place
 from figurebook.figures.marks import Label
 from figurebook.figures.scene import Chart
@@ -19,6 +20,7 @@ class PlacedLabel(NamedTuple):
     label: Label
     x: float
     y: float
+    slug: str
 
     def box(self, frame: Box, width: float, height: float, em: float) -> Box:
         """Its place in a frame, given its size and that of the page's type."""
@@ -28,14 +30,14 @@ class PlacedLabel(NamedTuple):
 
 
 def _on_the_chart(chart: Chart) -> Iterator[PlacedLabel]:
-    across = Scale(chart.x)
+    across, slugs = Scale(chart.x), mark_slugs(chart)
     for layer in chart.layers:
         up = upright(layer)
         for mark in layer.marks:
             if isinstance(mark, Label) and mark.text:
                 x, y = across.place_one(mark.x), up.place_one(mark.y)
                 if abs(x - 0.5) < 0.6 and abs(y - 0.5) < 0.6:
-                    yield PlacedLabel(mark, x, y)
+                    yield PlacedLabel(mark, x, y, slugs[id(mark)])
 
 
 def _guessed_box(placed: PlacedLabel) -> Box:

@@ -10,7 +10,8 @@ from figurebook.app.render.axes import Scale, Tick, y_ticks
 from figurebook.app.render.geometry import keyed_marks
 from figurebook.app.render.label_layout import PlacedLabel, placed_labels
 from figurebook.app.render.style import style_of
-from figurebook.app.render.svg import swatch_svg
+from figurebook.app.render.svg import slug_attribute, swatch_svg
+from figurebook.app.state.slugs import mark_slugs, readout_slug
 from figurebook.figures.labels import TYPE_SIZES
 from figurebook.figures.scene import Cell, Chart, Readout, Table
 from figurebook.figures.words import with_numbers_apart
@@ -57,7 +58,8 @@ def readouts_html(readouts: Sequence[Readout], pinned: Sequence[Readout] = ()) -
         change = escape(change_text(readout, before[readout.label])) if readout.label in before else ""
         change = change and "<small class=change>" + re.sub(" from .*", r"<span>\g<0></span>", change) + "</small>"
         html.append(
-            f'<div class="readout{" answer" * readout.answer}"><dt>{escape(readout.label)}</dt>'
+            f'<div class="readout{" answer" * readout.answer}" data-readout="{readout_slug(readout)}">'
+            f"<dt>{escape(readout.label)}</dt>"
             f'<dd><span class="value {readout.role}{" long" * (len(value) > 8)}">{escape(value)}</span>'
             f"<small>{escape(readout_note(readout))}</small>{change}</dd></div>"
         )
@@ -85,9 +87,13 @@ def table_html(table: Table) -> str:
 
 def key_html(panel: Chart | Table) -> str:
     """The line under a panel's title: its key, then its note."""
+    if not isinstance(panel, Chart) or not (keyed := keyed_marks(panel)):
+        return escape(panel.note)
+    slugs = mark_slugs(panel)
     entries = (
-        f"<span{' class=answer' * mark.answer}>{swatch_svg(style_of(mark))}{escape(mark.name)}</span> "
-        for mark in (keyed_marks(panel) if isinstance(panel, Chart) else ())
+        f"<span{' class=answer' * mark.answer}{slug_attribute(slugs[id(mark)])}>"
+        f"{swatch_svg(style_of(mark))}{escape(mark.name)}</span> "
+        for mark in keyed
     )
     return "".join(entries) + escape(panel.note)
 
@@ -106,13 +112,14 @@ def axes_html(chart: Chart) -> str:
 
 
 def _label_html(placed: PlacedLabel) -> str:
-    label, x, y = placed
+    label, x, y, slug = placed
     classes = f"{label.role} {label.side} {label.size}{' strong' * label.strong}{' mono' * label.mono}"
     place = f"left:{100 * x:.1f}%;top:{100 - 100 * y:.1f}%"
     if any(label.offset):
         across, up = (length / TYPE_SIZES[label.size] for length in label.offset)
         place += f";margin:{-up:.2f}em 0 0 {across:.2f}em"
-    return f'<span class="{classes}{" answer" * label.answer}" style="{place}">{escape(label.text)}</span>'
+    classes += " answer" * label.answer
+    return f'<span class="{classes}" style="{place}"{slug_attribute(slug)}>{escape(label.text)}</span>'
 
 
 def labels_html(chart: Chart) -> str:

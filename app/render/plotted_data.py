@@ -89,6 +89,7 @@ def _readout_value(readout: Readout) -> float | str:
 
 
 def _scene_rows(view: View, scene: Scene) -> Iterator[Row]:
+    scene = view.select(scene)
     yield from (("readouts", readout.label, "", "", _readout_value(readout)) for readout in scene.readouts)
     for panel in scene.panels:
         if "charts" not in view.options or panel.name in panel_names(view.rows):

@@ -28,9 +28,14 @@ def _css(style: Style) -> str:
     return css + (f"stroke-dasharray:{' '.join(map(_em, style.dashes))};" if style.dashes else "")
 
 
+def slug_attribute(slug: str) -> str:
+    """By which a page shows or hides a part of a chart."""
+    return slug and f' data-mark="{slug}"'
+
+
 def _element(placed: Placed, css: str, body: str, attributes: str = "") -> str:
     classes = placed.style.kind + " answer" * placed.mark.answer
-    return f'<svg class="{classes}" style="{css}" {attributes}>{body}</svg>'
+    return f'<svg class="{classes}" style="{css}"{slug_attribute(placed.slug)} {attributes}>{body}</svg>'
 
 
 def _points(x: Floats, y: Floats) -> list[str]:

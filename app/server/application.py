@@ -17,7 +17,6 @@ from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
 from tornado.web import RedirectHandler
 
-from figurebook.app.render import downloads
 from figurebook.app.server import lecture_routes, routes, sessions, sharing, upload_routes
 from figurebook.app.server.addresses import Listening
 from figurebook.app.server.connections import Connections, most_connections
@@ -48,7 +47,7 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
         ("/frames/([^/]+)/([^/]+)", routes.Frames, shared),
         ("/api/([^/]+)", routes.Api, shared),
         ("/embed/([^/]+)/?", routes.Embed, shared),
-        (f"/download/([^/]+)[.]({'|'.join(downloads.TYPES)})", sharing.Download, shared),
+        (f"/download/([^/]+)[.]({'|'.join(sharing.DOWNLOAD_TYPES)})", sharing.Download, shared),
         ("/data/([^/]+)", upload_routes.Data, shared),
         ("/data/([^/]+)/file", upload_routes.Upload, shared),
         ("/report", upload_routes.Report, shared),

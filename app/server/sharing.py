@@ -5,13 +5,17 @@ from urllib.parse import urlsplit
 
 import segno
 
+from figurebook.app.export.single_file import downloaded_page
 from figurebook.app.render import downloads
 from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
-from figurebook.app.server.handler import JSON, Handler, Refused
+from figurebook.app.server.handler import HTML, JSON, Handler, Refused
 from figurebook.app.state.view import read_view
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127\.[\d.]+|::1|0\.0\.0\.0")
+DOWNLOAD_TYPES = {"html": HTML, **downloads.TYPES}
+_exports = work.BoundedExecutor(depth=8)
+"""An export takes seconds, so it must not hold up a class's pictures."""
 
 
 class Download(Handler):
@@ -19,15 +23,17 @@ class Download(Handler):
         figure, texts = await self.asked(slug)
 
         def make() -> bytes:
-            return downloads.download(read_view(figure, texts).checked(), extension)
+            view = read_view(figure, texts).checked()
+            return downloaded_page(view) if extension == "html" else downloads.download(view, extension)
 
         if extension == "csv":
             body = await self.remembered(lambda: work.in_thread(make))
         else:
+            queue = _exports if extension == "html" else self.site.pictures
             with self.queueing_for_a_picture():
-                body = await self.remembered(lambda: self.site.pictures.run(make))
+                body = await self.remembered(lambda: queue.run(make))
         self.set_header("Content-Disposition", f'attachment; filename="{figure.slug}.{extension}"')
-        self.send(body, downloads.TYPES[extension])
+        self.send(body, DOWNLOAD_TYPES[extension])
 
 
 def _qr_code(link: str) -> str:

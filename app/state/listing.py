@@ -1,5 +1,6 @@
 """What `figurebook list` prints."""
 
+from figurebook.app.state.slugs import usual_slugs
 from figurebook.app.state.view import panel_names
 from figurebook.figures import PARTS, SLUGS, load
 from figurebook.figures.inputs import declared
@@ -20,4 +21,7 @@ def figure_listing(slug: str) -> str:
     lines += ["", "Presets"]
     for preset in figure.presets:
         lines += [f"  {preset.name}", f"      {preset.point}"]
-    return "\n".join([*lines, "", "Charts", f"  {', '.join(panel_names(figure.layout + figure.below))}"])
+    slugs = usual_slugs(figure)
+    lines += ["", "Charts", f"  {', '.join(panel_names(figure.layout + figure.below))}"]
+    lines += ["", "Readouts", f"  {', '.join(slugs.readouts)}", "", "Marks"]
+    return "\n".join(lines + [f"  {chart}: {', '.join(marks)}" for chart, marks in slugs.charts.items() if marks])

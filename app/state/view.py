@@ -1,18 +1,31 @@
 """The part of a link that says how to show a state: which controls and charts, the theme, the pin and so on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from figurebook.app.state.inputs import State, StateError, join_query, read_state, split_query
+from figurebook.app.state.slugs import mark_slugs, readout_slug, slugs_in, usual_slugs
 from figurebook.figures.figure import AnyFigure, Rows
 from figurebook.figures.inputs import InputError, declared, read_switch
 from figurebook.figures.marks import Mark
 from figurebook.figures.scene import Chart, Layer, Scene
 
-VIEW_NAMES = ("controls", "charts", "theme", "present", "hide", "pin")
+LISTS = ("controls", "charts", "readouts", "marks")
+TEXTS = ("title", "question")
+SWITCHES = ("bare", "present", "hide")
+VIEW_NAMES = (*LISTS, *TEXTS, "theme", *SWITCHES, "pin")
+LONGEST_TEXT = 300
 THEMES = ("auto", "light", "dark")
 PINNED_DEFAULTS = "default"
 """The value of `pin` when no pinned input differs from its default."""
+
+
+def _with_marks(scene: Scene, change: Callable[[Chart, Layer], list[Mark]]) -> Scene:
+    def changed(chart: Chart) -> Chart:
+        strip = chart.strip and replace(chart.strip, marks=change(chart, chart.layers[1]))
+        return replace(chart, marks=change(chart, chart.layers[0]), strip=strip)
+
+    return replace(scene, panels=[changed(panel) if isinstance(panel, Chart) else panel for panel in scene.panels])
 
 
 @dataclass(frozen=True)
@@ -23,17 +36,10 @@ class Pin(State):
     """It was pinned while its own answer was hidden, so that stays hidden too."""
 
     def scene(self) -> Scene:
-        def revealed(layer: Layer) -> list[Mark]:
+        def revealed(_: Chart, layer: Layer) -> list[Mark]:
             return [replace(mark, answer=False) if mark.answer else mark for mark in layer.marks]
 
-        def in_view(chart: Chart) -> Chart:
-            strip = chart.strip and replace(chart.strip, marks=revealed(chart.layers[1]))
-            return replace(chart, marks=revealed(chart.layers[0]), strip=strip)
-
-        scene = super().scene()
-        if self.unrevealed:
-            return scene
-        return replace(scene, panels=[in_view(panel) if isinstance(panel, Chart) else panel for panel in scene.panels])
+        return super().scene() if self.unrevealed else _with_marks(super().scene(), revealed)
 
     def query(self) -> str:
         return join_query(self.changed() | ({"hide": "1"} if self.unrevealed else {})) or PINNED_DEFAULTS
@@ -43,11 +49,44 @@ class Pin(State):
 class View:
     state: State
     pin: Pin | None
-    controls: tuple[str, ...]
-    rows: Rows
     options: Mapping[str, str]
     """The valid view parameters, as text."""
     problems: tuple[str, ...]
+
+    def chosen(self, option: str) -> tuple[str, ...] | None:
+        """The names in one of the `LISTS`, if it was given."""
+        text = self.options.get(option)
+        return None if text is None else () if text == "none" else tuple(text.split(","))
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        return self.state.figure.controls if (names := self.chosen("controls")) is None else names
+
+    @property
+    def rows(self) -> Rows:
+        return self.state.figure.layout if (names := self.chosen("charts")) is None else arrange(names)
+
+    @property
+    def title(self) -> str:
+        return self.options.get("title", self.state.figure.title)
+
+    @property
+    def question(self) -> str:
+        return self.options.get("question", self.state.figure.question)
+
+    def select(self, scene: Scene) -> Scene:
+        """With only the readouts and marks that this view shows. A bare figure has no readout that it does not name."""
+        if (names := self.chosen("readouts")) is not None or "bare" in self.options:
+            readouts = {readout_slug(readout): readout for readout in scene.readouts}
+            scene = replace(scene, readouts=[readouts[name] for name in names or () if name in readouts])
+        if (marks := self.chosen("marks")) is None:
+            return scene
+
+        def shown(chart: Chart, layer: Layer) -> list[Mark]:
+            slugs = mark_slugs(chart)
+            return [mark for mark in layer.marks if slugs[id(mark)] in ("", *marks)]
+
+        return _with_marks(scene, shown)
 
     def checked(self) -> "View":
         if self.problems:
@@ -72,17 +111,25 @@ def _is_on(name: str, text: str) -> bool:
         raise InputError(name, text, "1 (on) or 0 (off)") from None
 
 
-def read_names(option: str, text: str, known: Collection[str]) -> tuple[str, ...]:
-    """A comma-separated choice among `known`."""
-    names = tuple(dict.fromkeys(name.strip() for name in text.split(",") if name.strip()))
+def usual_names(figure: AnyFigure, option: str) -> Collection[str]:
+    """What one of the `LISTS` may name, whatever the state."""
+    if option in ("controls", "charts"):
+        return list(declared(figure.inputs)) if option == "controls" else panel_names(figure.layout + figure.below)
+    return usual_slugs(figure).readouts if option == "readouts" else usual_slugs(figure).marks
+
+
+def _read_names(state: State, option: str, text: str) -> str:
+    """A comma-separated choice, tidied. It is empty if the option is to be ignored."""
+    names = [] if text == "none" else list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+    here = getattr(slugs_in([state.scene()]), option) if option in ("readouts", "marks") else ()
     for name in names:
-        if name not in known:
-            raise InputError(option, name, f"a list from {', '.join(known)}")
-    return names
+        if name not in here and name not in (known := usual_names(state.figure, option)):
+            raise InputError(option, name, f"a list from {', '.join(dict.fromkeys([*known, *here]))}")
+    return ",".join(names) or ("" if option == "charts" and text != "none" else "none")
 
 
 def arrange(names: tuple[str, ...]) -> Rows:
-    """Chosen panels in rows of two. Of an odd number, the first has a row to itself."""
+    """Chosen panels in rows of two. Of an odd number, the first has a row to itself, as in figure.css."""
     return tuple(names[max(start, 0) : start + 2] for start in range(-(len(names) % 2), len(names), 2))
 
 
@@ -91,33 +138,28 @@ def read_view(figure: AnyFigure, texts: Mapping[str, str], *, ignore_unknown: bo
     inputs = {name: text for name, text in texts.items() if name not in VIEW_NAMES}
     state = read_state(figure, inputs, ignore_unknown=ignore_unknown)
     problems = list(state.problems)
-    controls, rows, pin = figure.controls, figure.layout, None
-    options = {}
+    pin, options = None, {}
     for name in filter(texts.__contains__, VIEW_NAMES):
         text = texts[name]
         try:
-            if name == "controls":
-                controls = () if text == "none" else read_names(name, text, declared(figure.inputs))
-                text = ",".join(controls) or "none"
-            elif name == "charts":
-                if not (charts := read_names(name, text, panel_names(figure.layout + figure.below))):
-                    continue
-                rows, text = arrange(charts), ",".join(charts)
+            if name in LISTS:
+                text = _read_names(state, name, text)
+            elif name in TEXTS:
+                if len(text := " ".join(text.split())) > LONGEST_TEXT:
+                    raise InputError(name, text, f"text of at most {LONGEST_TEXT} characters")
+            elif name in SWITCHES:
+                text = "1" * _is_on(name, text)
             elif name == "pin":
                 pin = read_pin(figure, text)
                 problems += [f"In the pinned state, {problem}" for problem in pin.problems]
                 text = pin.query()
-            elif name == "theme":
-                if text not in THEMES:
-                    raise InputError(name, text, f"one of {', '.join(THEMES)}")
-            elif _is_on(name, text):
-                text = "1"
-            else:
-                continue
-            options[name] = text
+            elif text not in THEMES:
+                raise InputError(name, text, f"one of {', '.join(THEMES)}")
+            if text:
+                options[name] = text
         except InputError as error:
             problems.append(str(error))
-    return View(state, pin, controls, rows, options, tuple(problems))
+    return View(state, pin, options, tuple(problems))
 
 
 def view_query(view: View) -> str:

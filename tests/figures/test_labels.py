@@ -20,7 +20,7 @@ def heights(placed):
 
 def test_a_corner_does_not_depend_on_the_axes():
     chart = Chart("c", "", Axis("", 1e-9, 1, log=True), Axis("", -70, -3), corner("Total", "top-right"), "")
-    ((label, x, y),) = placed_labels(chart)
+    ((label, x, y, _),) = placed_labels(chart)
     assert (x, y, label.side) == (1, 1, "below-left")
 
 

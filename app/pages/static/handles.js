@@ -3,6 +3,7 @@
 import { UNITS } from "./constants.js";
 import { find, make } from "./dom.js";
 import { entryOf, nearestStop, withEntry } from "./stops.js";
+import { isShown } from "./view.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Handle, Move, Scales, Texts } from "./types.js" */
@@ -39,8 +40,8 @@ export function pointerIn(box, event, grip = [0, 0]) {
 /** @type {Record<string, ["x" | "y", number]>} */
 const ARROWS = { ArrowRight: ["x", 1], ArrowLeft: ["x", -1], ArrowUp: ["y", 1], ArrowDown: ["y", -1] };
 
-/** @param {Figure} figure @param {string} chart @param {HTMLElement} area */
-export function makeHandles(figure, chart, area) {
+/** @param {Figure} figure @param {string} chart @param {HTMLElement} area @param {HTMLElement} invitation */
+export function makeHandles(figure, chart, area, invitation) {
   const holder = find(area, ".handles");
   /** @type {{ button: HTMLButtonElement, moves: Move[] }[]} */
   const knobs = [];
@@ -133,19 +134,29 @@ export function makeHandles(figure, chart, area) {
 
   /** @param {string} json */
   function update(json) {
-    if (shown === json) return;
+    const { hide, marks } = figure.options;
+    const wanted = `${hide} ${marks} ${json}`;
+    if (shown === wanted) return;
+    shown = wanted;
     /** @type {Handle[]} */
-    const handles = JSON.parse((shown = json));
+    const handles = JSON.parse(json);
+    const invitations = new Set();
     for (const { button } of knobs.splice(handles.length)) button.remove();
     handles.forEach((handle, index) => {
       const knob = (knobs[index] ??= makeKnob());
       const { button } = knob;
       knob.moves = handle.moves.filter((move) => figure.stops(move.input).length);
+      // One that cannot move is only a dot, which marks its place.
       button.disabled = !knob.moves.length && !button.onpointermove;
+      button.hidden = !isShown(handle.slug, figure.options);
       button.className = `knob ${handle.role}${handle.small ? " small" : ""}${handle.answer ? " answer" : ""}`;
       button.style.cssText = `left:${(100 * handle.x) / UNITS}%;bottom:${(100 * handle.y) / UNITS}%`;
-      button.ariaLabel = button.title = `${handle.name}: drag, or use the arrow keys`;
+      button.ariaHidden = button.disabled ? "true" : null;
+      button.ariaLabel = button.title = button.disabled ? "" : `${handle.name}: drag, or use the arrow keys`;
+      if (!(button.disabled || button.hidden || (hide && handle.answer))) invitations.add(handle.invitation);
     });
+    const words = [...invitations].join(" ").trim();
+    if (invitation.textContent !== words) invitation.textContent = words;
   }
 
   return { update };

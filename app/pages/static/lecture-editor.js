@@ -3,6 +3,7 @@
 import { find, findAll, make, optional } from "./dom.js";
 import { messageOf, request, withQuery } from "./requests.js";
 import { storage } from "./storage.js";
+import { SHOWING } from "./view.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @typedef {{ figure: string, caption: string, query: string }} Step */
@@ -32,7 +33,7 @@ export function collectStep(figure) {
   const step = {
     figure: figure.spec.slug,
     caption: "",
-    query: figure.query(figure.only("pin", "hide", "controls", "charts")),
+    query: figure.query(figure.only(...SHOWING)),
   };
   changeDraft((draft) => draft.steps.push(step));
   openEditor(figure);

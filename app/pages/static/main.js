@@ -2,6 +2,7 @@
 
 import { keepSession } from "./connection.js";
 import { optional } from "./dom.js";
+import { keepFragment } from "./fragment.js";
 import { openEditor } from "./lecture-editor.js";
 import { playLecture } from "./lecture-player.js";
 import { wireOwnData } from "./own-data.js";
@@ -20,6 +21,7 @@ else if (root) {
   const { spec } = figure;
   // A sandboxed frame has no address of its own to write.
   if (spec.root && window.origin !== "null") keepAddress(figure, spec.kind === "embed");
+  if (spec.stored) keepFragment(figure);
   // A session knows no visitor, so frames of their own data come over HTTP.
   if (spec.kind === "dashboard" && !spec.tag) keepSession(figure);
 }

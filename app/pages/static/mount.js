@@ -1,8 +1,10 @@
 // Brings a figure's markup to life. Nothing here looks outside that markup, so a page may hold many figures.
 
+import { wireClicker } from "./clicker.js";
 import { watchServer } from "./connection.js";
 import { wireControls } from "./controls.js";
 import { Figure } from "./figure.js";
+import { fitToWindow } from "./fit.js";
 import { wirePanels } from "./panels.js";
 import { ownSource } from "./sources.js";
 import { wireTools } from "./tools.js";
@@ -21,6 +23,8 @@ export function mount(root, { source = ownSource, keysOn = root, actions = {} } 
   const figure = new Figure(root, source);
   wirePanels(figure);
   wireControls(figure);
+  if (root.classList.contains("fills")) fitToWindow(figure);
+  wireClicker(figure, keysOn);
   wireTools(figure, keysOn, actions);
   if (figure.spec.root) watchServer(figure);
   figure.emit("values");

@@ -1,10 +1,11 @@
-// Keeps each chart and table up to date with the frame.
+// Keeps each chart, table and readout up to date with the frame.
 
 import { dataOf, find, findAll, optional } from "./dom.js";
 import { makeHandles } from "./handles.js";
 import { lookOf, Painter } from "./painter.js";
 import { patch, patchTable } from "./patch.js";
 import { wireValues } from "./values.js";
+import { isShown, selectMarks, selectReadouts } from "./view.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Look } from "./painter.js" */
@@ -18,8 +19,9 @@ const REST_MS = 2000; // A chart out of sight is redrawn when it is scrolled to,
  * @param {boolean} present
  */
 function fitTable(holder, present) {
-  for (let size = present && holder.closest(".row:only-child") ? 136 : 100; size >= 64; size -= 6) {
-    holder.style.fontSize = `${size}%`;
+  const alone = holder.closest(".row:only-of-type") && !holder.closest(".chosen > :has(> :nth-child(3))");
+  for (let size = present && alone ? 136 : 100; size >= 64; size -= 6) {
+    holder.style.fontSize = `max(var(--least), ${size}%)`;
     if (holder.scrollHeight <= holder.clientHeight + 1 && holder.scrollWidth <= holder.clientWidth + 1) break;
   }
 }
@@ -75,7 +77,7 @@ export class ChartPanel {
     this.area = find(element, ".frame");
     this.#figure = figure;
     this.#parts = partsOf(element);
-    this.#handles = makeHandles(figure, this.name, this.area);
+    this.#handles = makeHandles(figure, this.name, this.area, find(element, ".invitation"));
     wireValues(figure, this);
     figure.signal.addEventListener("abort", () => this.#painter?.remove());
   }
@@ -92,7 +94,8 @@ export class ChartPanel {
     /** @type {Mark[]} */
     const marks = texts.map((text) => this.#parsed.get(text) ?? JSON.parse(text));
     this.#parsed = new Map(texts.map((text, index) => [text, marks[index]]));
-    this.marks = marks.filter((mark) => !(mark.answer && options.hide));
+    this.marks = marks.filter((mark) => isShown(mark.slug, options) && !(mark.answer && options.hide));
+    selectMarks(this.element, options);
     this.scales = frame[`${this.name}/scales`];
     this.#handles.update(frame[`${this.name}/handles`]);
     this.#look ??= lookOf(this.area);
@@ -155,6 +158,16 @@ export function wirePanels(figure) {
     sizes.observe(panel instanceof ChartPanel ? panel.area : panel.element);
     sight.observe(panel.element);
   }
+
+  if (!panels.length) queueMicrotask(() => figure.emit("painted"));
+
+  const readouts = find(figure.root, ".readouts");
+  function updateReadouts() {
+    patch(readouts, figure.frame.readouts);
+    selectReadouts(readouts, figure.options);
+  }
+  figure.on("frame", updateReadouts);
+  figure.on("options", updateReadouts);
 
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal: figure.signal });
   figure.on("frame", catchUp);

@@ -4,8 +4,11 @@ import { find, findAll, make } from "./dom.js";
 import { wireDownload } from "./downloads.js";
 import { naming } from "./held-data.js";
 import { messageOf, request, toQuery, withQuery } from "./requests.js";
+import { SHOWING } from "./view.js";
 
 /** @import { Figure } from "./figure.js" */
+
+const USUAL_HEIGHT = 620;
 
 /** @param {Figure} figure */
 const siteOf = (figure) => new URL(figure.spec.root, location.href).href;
@@ -35,85 +38,135 @@ async function showQrCode(figure, dialog, path) {
 /** @param {Figure} figure */
 export async function openRoom(figure) {
   const dialog = find(figure.root, "dialog.room", HTMLDialogElement);
-  const query = figure.query(figure.only("pin", "hide", "controls", "charts", "data"));
+  const query = figure.query(figure.only(...SHOWING, "data"));
   dialog.showModal();
   const { link, reachable } = await showQrCode(figure, dialog, withQuery(`embed/${figure.spec.slug}`, query));
   find(dialog, ".address").textContent = reachable ? link : "";
   if (!reachable) find(dialog, ".qr").hidden = true;
 }
 
-/**
- * The height at which an embed of this width shows everything without scrolling.
- * @param {HTMLIFrameElement} frame
- */
-function fittingHeight(frame) {
-  const page = frame.contentDocument;
-  const side = page?.querySelector(".side");
-  if (!page || !side) return frame.clientHeight;
-  return page.documentElement.scrollHeight + Math.max(0, side.scrollHeight - side.clientHeight) + 8;
+const CHOICES = {
+  controls: ".side > .controls [data-input]",
+  charts: ".stage [data-panel]",
+  readouts: ".readout:not([hidden])",
+};
+
+/** Ticks what the page shows. @param {Figure} figure @param {HTMLFormElement} form */
+function tickShown({ root, options }, form) {
+  for (const [name, selector] of Object.entries(CHOICES)) {
+    const shown = findAll(root, selector).map(({ dataset }) => dataset.input ?? dataset.panel ?? dataset.readout);
+    for (const box of findAll(form, `[name=${name}]`, HTMLInputElement)) box.defaultChecked = shown.includes(box.value);
+  }
+  form.bare.defaultChecked = !!options.bare;
 }
 
-/** @param {Figure} figure @param {HTMLElement} dialog @param {string} site */
-function buildEmbed(figure, dialog, site) {
-  const form = find(dialog, ".builder", HTMLFormElement);
-  const options = figure.only("pin", "hide", "controls", "charts", "data");
-  for (const name of ["controls", "charts"]) {
+/** @param {Figure} figure @param {HTMLFormElement} form */
+function tickedOptions(figure, form) {
+  const options = figure.only(...SHOWING.filter((name) => name !== "bare"), "data");
+  for (const name of Object.keys(CHOICES)) {
     const boxes = findAll(form, `[name=${name}]`, HTMLInputElement);
-    const ticked = boxes
-      .filter((box) => box.checked)
-      .map((box) => box.value)
-      .join(",");
-    if (boxes.some((box) => box.checked !== box.defaultChecked))
-      options[name] = ticked || (name === "controls" ? "none" : "");
+    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+    const isOwn = name === "readouts" && form.bare.checked && ticked.length; // A bare figure has none by default.
+    if (isOwn || boxes.some((box) => box.checked !== box.defaultChecked)) options[name] = ticked.join() || "none";
   }
+  if (form.bare.checked) options.bare = "1";
   if (form.theme.value) options.theme = form.theme.value;
-  const query = figure.query(options);
-  const exact = figure.query({ ...options, ...naming(figure.spec.tag) });
-  for (const link of findAll(dialog, "[data-extension]", HTMLAnchorElement)) link.search = exact;
+  return options;
+}
 
-  const [path, preview] = [withQuery(`embed/${figure.spec.slug}`, query), find(dialog, ".preview")];
-  const width = Math.min(1600, Math.max(320, form.width.valueAsNumber || 680));
-  const frame = make("iframe", {
-    src: `${figure.spec.root}${withQuery(`embed/${figure.spec.slug}`, exact)}`,
-    title: "Preview of the embed",
-    width: String(width),
-    height: "100",
-  });
-  frame.style.zoom = String(Math.min(1, preview.clientWidth / width));
+/**
+ * The height that an embed would have if its frame did not set one.
+ * @param {HTMLIFrameElement} frame
+ */
+function naturalHeight(frame) {
+  const root = frame.contentDocument?.querySelector(".figurebook");
+  if (!root) return USUAL_HEIGHT;
+  root.classList.remove("fills");
+  const height = Math.ceil(root.getBoundingClientRect().height);
+  root.classList.add("fills");
+  return height + 4;
+}
+
+/** @param {string} src @param {string} title @param {number} height */
+function embedCode(src, title, height) {
+  const frame = make("iframe");
+  const attributes = { src, title: `${title}, an interactive figure`, width: "100%", height: String(height) };
+  for (const [name, value] of Object.entries({
+    ...attributes,
+    loading: "lazy",
+    style: "border:0",
+    "data-external": "1",
+  }))
+    frame.setAttribute(name, value);
+  return frame.outerHTML;
+}
+
+/**
+ * Keeps the downloads, the embed code and its preview true to the form. An embed fits any height, so the code is good
+ * at once, and only improves when the preview has been measured.
+ * @param {Figure} figure @param {HTMLElement} dialog
+ */
+function embedBuilder(figure, dialog) {
+  const [form, preview] = [find(dialog, ".builder", HTMLFormElement), find(dialog, ".preview")];
+  const frame = make("iframe", { title: "Preview of the embed", height: String(USUAL_HEIGHT) });
+  const path = `embed/${figure.spec.slug}`;
+  let [site, loaded] = [siteOf(figure), false];
+
+  function update() {
+    const options = tickedOptions(figure, form);
+    const exact = figure.query({ ...options, ...naming(figure.spec.tag) });
+    for (const link of findAll(dialog, "[data-extension]", HTMLAnchorElement)) link.search = exact;
+    const src = figure.spec.root + withQuery(path, exact);
+    if (frame.getAttribute("src") !== src) {
+      loaded = false;
+      frame.remove(); // A frame that navigates would add to the page's history.
+      frame.src = src;
+      preview.replaceChildren(frame);
+    }
+    const width = Math.min(1600, Math.max(320, form.width.valueAsNumber || 680));
+    frame.width = String(width);
+    void frame.offsetWidth; // Lays it out at that width.
+    if (loaded) frame.height = String(naturalHeight(frame));
+    const scale = Math.min(1, preview.clientWidth / width);
+    frame.style.scale = String(scale);
+    preview.style.height = `${scale * Number(frame.height)}px`;
+    const code = embedCode(
+      site + withQuery(path, figure.query(options)),
+      options.title ?? figure.spec.title,
+      Number(frame.height),
+    );
+    find(dialog, "[name=snippet]", HTMLInputElement).value = code;
+  }
+
   frame.onload = () => {
-    frame.height = String(fittingHeight(frame));
-    const snippet = make("iframe");
-    const attributes = {
-      src: site + path,
-      title: `${figure.spec.title}, an interactive figure`,
-      width: "100%",
-      height: frame.height,
-      loading: "lazy",
-      style: "border:0",
-      "data-external": "1",
-    };
-    for (const [name, value] of Object.entries(attributes)) snippet.setAttribute(name, value);
-    find(dialog, "[name=snippet]", HTMLInputElement).value = snippet.outerHTML;
+    loaded = true;
+    update();
   };
-  find(dialog, "[name=snippet]", HTMLInputElement).value = "";
-  preview.replaceChildren(frame);
+  form.onsubmit = (event) => event.preventDefault();
+  form.oninput = ({ target }) => {
+    if (target === form.bare)
+      for (const box of findAll(form, "[name=readouts]", HTMLInputElement)) box.checked = !form.bare.checked;
+    update();
+  };
+  tickShown(figure, form);
+  update();
+  /** @param {string} shared The server's address, as other devices know it. */
+  return (shared) => {
+    site = shared;
+    update();
+  };
 }
 
 /** @param {Figure} figure */
 export async function openShare(figure) {
   const dialog = find(figure.root, "dialog.share", HTMLDialogElement);
-  const path = withQuery(figure.spec.slug, figure.query());
+  const [path, field] = [withQuery(figure.spec.slug, figure.query()), find(dialog, "[name=link]", HTMLInputElement)];
   dialog.showModal();
-  for (const download of findAll(dialog, "[data-extension]", HTMLAnchorElement)) {
-    download.search = figure.query({ ...figure.options, ...naming(figure.spec.tag) });
+  dialog.onclose = () => dialog.open || find(dialog, ".preview").replaceChildren();
+  for (const download of findAll(dialog, "[data-extension]", HTMLAnchorElement))
     if (!download.onclick) wireDownload(download, (message) => (find(dialog, ".problem").textContent = message));
-  }
-  const { link } = await showQrCode(figure, dialog, path);
-  find(dialog, "[name=link]", HTMLInputElement).value = link;
-  const form = find(dialog, ".builder", HTMLFormElement);
-  form.onsubmit = (event) => event.preventDefault();
-  const build = () => buildEmbed(figure, dialog, link.slice(0, -path.length));
-  form.onchange = build;
-  build();
-  dialog.onclose = () => find(dialog, ".preview").replaceChildren();
+  field.value = siteOf(figure) + path;
+  const useSite = embedBuilder(figure, dialog);
+  field.value = (await showQrCode(figure, dialog, path)).link;
+  useSite(field.value.slice(0, -path.length));
 }

@@ -8,7 +8,7 @@
  * @typedef {object} Spec
  * @property {string} slug
  * @property {string} title
- * @property {"dashboard" | "embed" | "export" | "notebook"} kind
+ * @property {"dashboard" | "embed" | "export" | "notebook" | "inline"} kind
  * @property {string} root The server's top level, or empty where there is no server.
  * @property {string} build
  * @property {string | null} tag Names the visitor's own data.
@@ -20,6 +20,7 @@
  * @property {Record<string, string>} keys
  * @property {Frame} frame
  * @property {Stored | null} stored
+ * @property {Record<string, string[]> | null} names What each list of a view may name, in complete markup.
  */
 /** @typedef {{ vary: string[], frames: string }} Stored */
 
@@ -32,7 +33,7 @@
  */
 
 /** @typedef {(number | null)[]} Positions Null is a gap. */
-/** @typedef {{ name: string, tips: string[], answer: boolean, layer: number, x: Positions, y: Positions }} Placed */
+/** @typedef {{ name: string, slug: string, tips: string[], answer: boolean, layer: number, x: Positions, y: Positions }} Placed */
 /** @typedef {{ line_color: string | null, line_alpha: number, line_width: number }} Stroke Colours are roles. */
 /** @typedef {{ fill_color: string | null, fill_alpha: number }} Fill */
 /** @typedef {Placed & Stroke & { kind: "lines", line_dash: number[] }} Lines */
@@ -50,7 +51,8 @@
  * @property {Positions} [x]
  * @property {Positions} [y]
  */
-/** @typedef {{ name: string, role: string, small: boolean, answer: boolean, x: number, y: number, moves: Move[] }} Handle */
+/** @typedef {{ name: string, slug: string, invitation: string, role: string, small: boolean, answer: boolean }} Knob */
+/** @typedef {Knob & { x: number, y: number, moves: Move[] }} Handle */
 /**
  * @typedef {object} Scale
  * @property {string} label

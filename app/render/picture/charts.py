@@ -123,7 +123,7 @@ def _paint_labels(
         inks = [box.inset(0, 2, 0, 2) for _, box in laid]
         if sum(any(map(ink.overlap, inks[:index])) for index, ink in enumerate(inks)) < 3:
             break
-    for (label, _, _), (block, wanted) in zip(labels, laid, strict=True):
+    for (label, *_), (block, wanted) in zip(labels, laid, strict=True):
         _, box, clear = free_place([wanted], taken, bounds, em, sideways=True)
         if clear:
             taken.append(box)

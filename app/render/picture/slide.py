@@ -58,19 +58,29 @@ def _without_answers(panel: Table) -> Table:
 
 def _paint_heading(sheet: Sheet, view: View, scene: Scene) -> float:
     """Returns where the rest of the sheet starts."""
-    figure = view.state.figure
-    top = sheet.write(wrapped(Span(figure.title, 25, face="serif-bold"), _PAGE.width, 1), _PAGE.left, _PAGE.top)
+    top = sheet.write(wrapped(Span(view.title, 25, face="serif-bold"), _PAGE.width, 1), _PAGE.left, _PAGE.top)
     pieces = with_numbers_apart(scene.takeaway)
     spans = [Span(text, 19, face="serif-bold" if is_number else "serif") for text, is_number in pieces]
     takeaway = wrapped(spans, _PAGE.width, 4)
     smaller = wrapped([replace(span, size=17.5) for span in spans], _PAGE.width, 4)
     takeaway = smaller if len(smaller.lines) < len(takeaway.lines) else takeaway
-    question = wrapped(Span(figure.question, 19, "accent", "serif-italic"), _PAGE.width, 4)
+    question = wrapped(Span(view.question, 19, "accent", "serif-italic"), _PAGE.width, 4)
     sheet.write(question if "hide" in view.options else takeaway, _PAGE.left, top + 4)
     # The question and the answer keep the same room, so that their slides line up.
     bottom = top + max(question.height, takeaway.height) + 14
     sheet.rule(_PAGE.left, _PAGE.right, bottom)
     return bottom + 12
+
+
+def _paint_bare_heading(sheet: Sheet, view: View) -> float:
+    """Only the words that the view asks for."""
+    top = _PAGE.top
+    if "title" in view.options:
+        top = sheet.write(wrapped(Span(view.title, 25, face="serif-bold"), _PAGE.width, 1), _PAGE.left, top) + 8
+    if "hide" in view.options:
+        question = wrapped(Span(view.question, 19, "accent", "serif-italic"), _PAGE.width, 4)
+        top = sheet.write(question, _PAGE.left, top) + 8
+    return top
 
 
 def _paint_header(sheet: Sheet, panel: Chart | Table, box: Box, em: float, hidden: bool) -> float:
@@ -124,12 +134,16 @@ def _paint_stage(sheet: Sheet, view: View, scene: Scene, pinned: Scene | None, b
 
 def compose(view: View) -> Figure:
     """The picture as a matplotlib figure. It is light unless the view asks for `theme=dark`."""
-    scene, pinned = view.state.scene(), view.pin.scene() if view.pin else None
+    scene, pinned = view.select(view.state.scene()), view.select(view.pin.scene()) if view.pin else None
     with own_settings():
         sheet = Sheet(DARK if view.options.get("theme") == "dark" else LIGHT)
-        body = _PAGE.inset(top=_paint_heading(sheet, view, scene) - _PAGE.top)
-        paint_side(sheet, view, scene, pinned, body._replace(width=_SIDE_WIDTH))
-        _paint_stage(sheet, view, scene, pinned, body.inset(left=_SIDE_WIDTH + _SIDE_GAP))
+        top = _paint_bare_heading(sheet, view) if "bare" in view.options else _paint_heading(sheet, view, scene)
+        body = _PAGE.inset(top=top - _PAGE.top)
+        if view.controls or scene.readouts or pinned:
+            paint_side(sheet, view, scene, pinned, body._replace(width=_SIDE_WIDTH))
+            body = body.inset(left=_SIDE_WIDTH + _SIDE_GAP)
+        if view.rows:
+            _paint_stage(sheet, view, scene, pinned, body)
         sheet.note_missing_characters(_PAGE.moved(0, _PAGE.height + 3))
     return sheet.figure
 
@@ -139,7 +153,7 @@ def picture(view: View, extension: str) -> bytes:
     if extension not in _UNDATED:
         raise ValueError(f"A picture cannot be {extension!r}: it must be one of {', '.join(_UNDATED)}.")
     file = io.BytesIO()
-    metadata = {"Title": view.state.figure.title, **_UNDATED[extension]}
+    metadata = {"Title": view.title, **_UNDATED[extension]}
     with own_settings():
         compose(view).savefig(file, format=extension, dpi=_PNG_SCALE * PIXELS_PER_INCH, metadata=metadata)
     return file.getvalue()

@@ -77,7 +77,7 @@ def panel_words(panel):
     yield from (panel.title, panel.note)
     if isinstance(panel, Chart):
         yield from (panel.x.label, panel.y.label, *(mark.name for mark in keyed_marks(panel)))
-        yield from (label.text for label, _, _ in placed_labels(panel))
+        yield from (label.text for label, *_ in placed_labels(panel))
     else:
         for cell in (cell for row in (panel.columns, *panel.rows) for cell in row):
             yield from [cell] if isinstance(cell, str) else [cell.detail] if cell.tex else [cell.text, cell.detail]

@@ -1,0 +1,104 @@
+// The view's words, applied in the page: the same choices as app/state/view.py makes, on markup that holds everything.
+
+import { dataOf, find, findAll, make, optional } from "./dom.js";
+
+/** @import { Spec, Texts } from "./types.js" */
+
+/** The words that say what a figure shows, wherever it goes. */
+export const SHOWING = ["controls", "charts", "readouts", "marks", "title", "question", "bare", "hide", "pin"];
+export const VIEW_NAMES = [...SHOWING, "theme", "present"];
+const SWITCHES = { bare: "bare", hide: "asking", present: "present" }; // Each with its class.
+
+/** @param {string} text */
+export const namesIn = (text) =>
+  text === "none" ? [] : [...new Set(text.split(",").map((name) => name.trim()))].filter(Boolean);
+
+/** Decoration that belongs to no mark has no slug, and always shows. @param {string} slug @param {Texts} options */
+export const isShown = (slug, { marks }) => !marks || !slug || namesIn(marks).includes(slug);
+
+/** @param {HTMLElement} within @param {Texts} options */
+export function selectMarks(within, options) {
+  for (const part of findAll(within, options.marks ? "[data-mark]" : "[data-mark][hidden]"))
+    part.toggleAttribute("hidden", !isShown(dataOf(part, "mark"), options));
+}
+
+/** @param {HTMLElement} holder @param {Texts} options */
+export function selectReadouts(holder, { bare, readouts = bare && "none" }) {
+  const names = readouts ? namesIn(readouts) : null;
+  for (const readout of findAll(holder, names ? ".readout" : ".readout[hidden]"))
+    readout.hidden = !!names && !names.includes(dataOf(readout, "readout"));
+  holder.append(...pick(holder, "readout", names ?? []));
+}
+
+/** @param {HTMLElement} within @param {string} key @param {string[]} names */
+const pick = (within, key, names) => names.flatMap((name) => findAll(within, `[data-${key}="${CSS.escape(name)}"]`));
+
+/**
+ * The valid words among `texts`, and a sentence for each of the others.
+ * @param {Texts} texts
+ * @param {Record<string, string[]>} known
+ */
+function readOptions(texts, known) {
+  /** @type {Texts} */
+  const options = {};
+  const problems = [];
+  for (const name of VIEW_NAMES.filter((word) => word in texts)) {
+    let text = texts[name].trim();
+    if (name in known) {
+      const [names, allowed] = [namesIn(text), known[name]];
+      const wrong = names.find((one) => !allowed.includes(one));
+      if (wrong) problems.push(`${name} cannot be '${wrong}': it must be a list from ${allowed.join(", ")}.`);
+      text = wrong || (name === "charts" && !text) ? "" : names.join() || "none";
+    } else if (name in SWITCHES) text = /^(1|true)$/i.test(text) ? "1" : "";
+    if (text) options[name] = text;
+  }
+  return { options, problems };
+}
+
+/** @param {HTMLElement} root @param {string[]} names @param {string[]} inputs All of them, in order. */
+function chooseControls(root, names, inputs) {
+  for (const control of pick(root, "input", inputs)) pick(root, "group", [dataOf(control, "folds")])[0].append(control);
+  find(root, ".side > .controls").append(...pick(root, "input", names));
+}
+
+/** @param {HTMLElement} root @param {string[]} names */
+function chooseCharts(root, names) {
+  const [stage, lower, row] = [find(root, ".stage"), find(root, ".lower"), make("div", { className: "row" })];
+  row.append(...pick(root, "panel", names));
+  for (const panel of findAll(row, ".panel")) panel.style.setProperty("--share", "1");
+  lower.prepend(...stage.children);
+  for (const empty of findAll(lower, ".row:not(:has(.panel))")) empty.remove();
+  stage.append(row);
+  stage.classList.add("chosen");
+}
+
+/**
+ * Turns the complete markup of a figure's default view into the view that `texts` ask for. Call it once, before
+ * `mount`. Names that are not the view's are ignored. Returns the valid words.
+ * @param {HTMLElement} root
+ * @param {Texts} texts
+ */
+export function applyView(root, texts) {
+  const script = find(root, "script.spec");
+  /** @type {Spec} */
+  const spec = JSON.parse(script.textContent);
+  const { options, problems } = readOptions(texts, spec.names ?? {});
+  const whole = spec.kind === "dashboard" || spec.kind === "notebook";
+  script.textContent = JSON.stringify({ ...spec, options });
+
+  for (const [name, style] of Object.entries(SWITCHES)) root.classList.toggle(style, name in options);
+  if (options.title) Object.assign(find(root, "h1"), { textContent: options.title }).dataset.given = "";
+  if (options.question) find(root, ".question").textContent = options.question;
+  if (options.controls) chooseControls(root, namesIn(options.controls), Object.keys(spec.inputs));
+  if (options.charts) chooseCharts(root, namesIn(options.charts));
+  if (!whole) for (const spare of [".more", ".lower"]) optional(root, spare)?.remove();
+  if (options.bare || (options.controls && !whole)) {
+    for (const part of findAll(root, "[data-preset], .preset-keys")) part.remove();
+    find(root, ".point").hidden = true;
+  }
+  selectMarks(root, options);
+  selectReadouts(find(root, ".readouts"), options);
+  find(root, ".notice").hidden = !problems.length;
+  find(root, ".notice span").textContent = problems.join(" ");
+  return options;
+}
