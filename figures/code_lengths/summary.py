@@ -1,7 +1,7 @@
 """The sentence and the readouts of code-lengths."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
 
 from figurebook.figures.code_lengths.result import PER_BIT, Result, Totals
 from figurebook.figures.digits import added, number
@@ -17,24 +17,17 @@ def amount(length: float) -> str:
     return number(length, _digits(length))
 
 
-class _Bill(NamedTuple):
-    """Entropy + KL = cross-entropy, written so that the digits add up."""
-
-    entropy: str
-    kl: str
-    cross_entropy: str
-    is_exact: bool
-
-
-def _bill(totals: Totals) -> _Bill:
-    shown = added(totals.entropy, totals.kl, total=totals.cross_entropy, digits=_digits(totals.cross_entropy))
-    texts = [*shown.terms, shown.total]
+def _adding_up(totals: Totals) -> tuple[Callable[[float], str], bool]:
+    """A way to write lengths in which entropy + KL = cross-entropy, and whether the digits do add up."""
+    lengths = totals.entropy, totals.kl, totals.cross_entropy
+    shown = added(*lengths[:2], total=lengths[2], digits=_digits(lengths[2]))
     if shown.sign != "=" or totals.kl in (0, math.inf):
-        texts = list(map(amount, (totals.entropy, totals.kl, totals.cross_entropy)))
-    elif "×" not in str(shown):
-        places = max(3, *(len(text.partition(".")[2]) for text in texts))
-        texts = [text if text == "0" else f"{float(text.replace(',', '')):,.{places}f}" for text in texts]
-    return _Bill(texts[0], texts[1], texts[2], shown.sign == "=")
+        return amount, shown.sign == "="
+    texts = dict(zip(lengths, (*shown.terms, shown.total), strict=True))
+    if "×" in str(shown):
+        return lambda length: texts.get(length) or amount(length), True
+    places = max(3, *(len(text.partition(".")[2]) for text in texts.values()))
+    return lambda length: f"{length:,.{places}f}" if 0 < round(length, places) < math.inf else amount(length), True
 
 
 def _with_a_right_model(result: Result) -> str:
@@ -52,16 +45,16 @@ def _with_a_right_model(result: Result) -> str:
 
 
 def takeaway(result: Result) -> str:
-    totals, bill = result.totals, _bill(result.totals)
-    floor = f"The source needs at least {bill.entropy} {totals.units} a symbol."
+    totals, (write, adds_up) = result.totals, _adding_up(result.totals)
+    floor = f"The source needs at least {write(totals.entropy)} {totals.units} a symbol."
     if totals.cross_entropy == math.inf:
         pairs = zip(result.symbols, result.source_weights, result.blended_weights, strict=True)
         missed = next(symbol for symbol, p, q in pairs if p and not q)
         return f"{floor} The model rules out “{missed}”, which does occur, so the cross-entropy is infinite."
     if result.source_weights != result.blended_weights:
         return (
-            f"{floor} The model adds a KL of {bill.kl}, for a cross-entropy of {'' if bill.is_exact else 'about '}"
-            f"{bill.cross_entropy}; its Huffman code spends {amount(totals.model_huffman_length)}."
+            f"{floor} The model adds a KL of {write(totals.kl)}, for a cross-entropy of {'' if adds_up else 'about '}"
+            f"{write(totals.cross_entropy)}; its Huffman code spends {write(totals.model_huffman_length)}."
         )
     if sum(map(bool, result.source_weights)) == 1:
         return f"Only one symbol can occur and the model knows it, so there is nothing to send: 0 {totals.units}."
@@ -69,15 +62,11 @@ def takeaway(result: Result) -> str:
 
 
 def readouts(result: Result) -> list[Readout]:
-    totals, units, bill = result.totals, result.totals.units, _bill(result.totals)
-
-    def as_billed(length: float) -> str:
-        return {totals.entropy: bill.entropy, totals.cross_entropy: bill.cross_entropy}.get(length) or amount(length)
-
-    parts = f"{'' if bill.is_exact else '≈ '}entropy + KL {bill.kl}"
+    totals, units, (write, adds_up) = result.totals, result.totals.units, _adding_up(result.totals)
+    parts = f"{'' if adds_up else '≈ '}entropy + KL {write(totals.kl)}"
     return [
-        Readout("Entropy", totals.entropy, as_billed, "truth", note=f"{units} a symbol", answer=False),
-        Readout("Huffman for p", totals.huffman_length, amount, "accent", note=f"{units} a symbol"),
-        Readout("Cross-entropy", totals.cross_entropy, as_billed, "model", note=parts),
-        Readout("Huffman for q", totals.model_huffman_length, amount, "model", note=f"{units}, used on p"),
+        Readout("Entropy", totals.entropy, write, "truth", note=f"{units} a symbol", answer=False),
+        Readout("Huffman for p", totals.huffman_length, write, "accent", note=f"{units} a symbol"),
+        Readout("Cross-entropy", totals.cross_entropy, write, "model", note=parts),
+        Readout("Huffman for q", totals.model_huffman_length, write, "model", note=f"{units}, used on p"),
     ]

@@ -18,6 +18,7 @@ from figurebook.figures.composites import answer, filled, reach, rule
 from figurebook.figures.digits import number, percent, short
 from figurebook.figures.kl_fits.result import Result
 from figurebook.figures.kl_fits.summary import FORWARD, REVERSE, Direction, position
+from figurebook.figures.labels import corner
 from figurebook.figures.marks import Area, Dots, Follow, Handle, Heat, Label, Line, Mark, Marks, Role, Side, Track
 from figurebook.figures.scene import Axis, Chart
 from figurebook.figures.shapes import Points, band, curves
@@ -157,9 +158,10 @@ def densities(result: Result, steps: int, window: Window) -> Chart:
             _descended(REVERSE, result.after_reverse_descent, steps, "above-right", window) if steps else None,
             Line("Your fit q", *_bell(q), "model", weight="bold", keyed=True),
             _peak_handle(q, window),
+            # Under the title, this would wrap, and shift the chart when a drag clears it.
+            corner("\n".join(result.adjustments), "top-left", "muted", small=True) if result.adjustments else None,
         ],
         f"A mixture with means {', '.join(map(short, result.mixture.means))}, and your fit with {_describe(q)}.",
-        note=". ".join(result.adjustments),
     )
 
 

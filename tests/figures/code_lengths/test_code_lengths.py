@@ -317,3 +317,8 @@ def test_each_table_of_codes_has_its_own_means_and_words():
         assert set(means[2:]) == {mean}
         assert set(kraft_sums[2:]) == {"1"}
         assert "".join(row[-1][-2] for row in symbols) == lengths
+
+
+def test_equal_lengths_look_equal_when_the_sum_takes_another_digit():
+    readouts = show(FIGURE, weights=(64, 32, 16, 8, 4, 2, 1, 1), model_weights=(1, 2), blend=0.3, units="nats").readouts
+    assert readouts["Entropy"] == readouts["Huffman for p"] == "1.3755"

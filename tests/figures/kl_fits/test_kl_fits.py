@@ -8,7 +8,7 @@ from scipy import stats
 
 from figurebook.figures.kl_fits import FIGURE
 from figurebook.figures.kl_fits.summary import covered
-from figurebook.figures.marks import Handle, Track
+from figurebook.figures.marks import Handle, Label, Track
 
 PRESETS = [preset.name for preset in FIGURE.presets]
 
@@ -198,7 +198,7 @@ def test_axes_hold_still_while_the_fit_or_a_mode_moves():
     ("values", "weights", "note"),
     [
         ({"means": (-4, 0, 4), "weights": (2, 1), "sds": (1, 1, 1)}, (0.5, 0.25, 0.25), "Last weight repeated"),
-        ({"means": (1,)}, (1,), "Extra weights ignored. Extra sds ignored"),
+        ({"means": (1,)}, (1,), "Extra weights ignored\nExtra sds ignored"),
         ({"weights": (0, 0)}, (0.5, 0.5), "Weights of 0 taken as equal"),
         ({"weights": (0, 3)}, (0, 1), ""),
     ],
@@ -207,4 +207,4 @@ def test_lists_that_disagree_are_reconciled_in_view(values, weights, note):
     shown = show(FIGURE, **values)
     result = shown.result
     assert result.mixture.weights == weights
-    assert shown.panel("densities").note == note
+    assert "".join(label.text for label in shown.marks("densities", kind=Label) if label.y == "top") == note
