@@ -57,13 +57,16 @@ export function makeHandles(figure, chart, area, invitation) {
       moves.map(({ input }) => [input, (!figure.waiting && figure.control(input).inUse) || figure.values[input]]),
     );
 
+  /** @param {Move} move */
+  const givenStops = (move) => (!figure.spec.stored && move.stops?.split(",")) || figure.stops(move.input);
+
   /**
    * Where a move may stop, in order. The value that it starts from is one, so a small drag leaves that as it was.
    * @param {Move} move
    * @param {Texts} start
    */
   function stopsOf(move, start) {
-    const stops = (!figure.spec.stored && move.stops?.split(",")) || figure.stops(move.input);
+    const stops = givenStops(move);
     const here = entryOf(start[move.input], move.index);
     return stops.includes(here) ? stops : [...stops, here].sort((a, b) => Number(a) - Number(b));
   }
@@ -118,14 +121,15 @@ export function makeHandles(figure, chart, area, invitation) {
       const moves = along.length ? along : knob.moves.slice(0, 1);
       const start = startOf(moves);
       moveTo(moves, start, (move) => {
-        const stops = stopsOf(move, start);
+        // Scaling pulls an entry just short of its stop, so stepping from the entry itself would never pass that stop.
+        const stops = figure.control(move.input).inUse ? givenStops(move) : stopsOf(move, start);
         const known = (move[axis] ?? move.x ?? move.y ?? []).flatMap((at, i) =>
           at === null ? [] : [[at, move.values[i]]],
         );
         const [first, last] = [known[0], known[known.length - 1]];
         const rising = (last[0] - first[0]) * (last[1] - first[1]) >= 0;
         const steps = sign * (rising ? 1 : -1) * (event.shiftKey ? 10 : 1);
-        const here = stops.indexOf(entryOf(start[move.input], move.index));
+        const here = nearestStop(stops, entryOf(start[move.input], move.index));
         return stops[Math.min(stops.length - 1, Math.max(0, here + steps))];
       });
     };
