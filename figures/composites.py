@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any, Literal, TypedDict, Unpack, overload
 
 import numpy as np
@@ -42,7 +41,14 @@ def answer(*parts: Marks) -> list[Mark]: ...
 def answer(*parts: Any) -> list[Any]:
     """These marks, cells or tables give the answer away, so they are hidden while the room guesses."""
     each: list[Any] = [Cell(part) if isinstance(part, str) else part for part in parts]
-    return [replace(part, answer=True) for part in flattened(each)]
+    return list(map(_as_answer, flattened(each)))
+
+
+def _as_answer(part: Any) -> Any:
+    """Several times quicker than `dataclasses.replace`, which matters for every mark of every frame."""
+    twin = object.__new__(type(part))
+    vars(twin).update(vars(part), answer=True)
+    return twin
 
 
 def rule(

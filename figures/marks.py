@@ -154,6 +154,9 @@ Marks: TypeAlias = "Mark | Iterable[Marks] | None"
 def flattened(marks: Marks) -> Iterator[Mark]:
     if isinstance(marks, Iterable):
         for part in marks:
-            yield from flattened(part)
+            if isinstance(part, Mark):  # Far quicker than asking each mark whether it is iterable.
+                yield part
+            else:
+                yield from flattened(part)
     elif marks is not None:
         yield marks

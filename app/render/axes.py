@@ -67,6 +67,10 @@ class Scale(NamedTuple):
         return self.start + (self.end - self.start) * share
 
     def ticks(self) -> list[Tick]:
+        """Kept where they can be, since most axes are the same from one frame to the next."""
+        return list(_kept_ticks(self)) if isinstance(self.axis.ticks, tuple | None) else self._ticks()
+
+    def _ticks(self) -> list[Tick]:
         axis = self.axis
         if isinstance(axis.ticks, Mapping):
             named = list(axis.ticks.items())
@@ -76,6 +80,9 @@ class Scale(NamedTuple):
             named = [(value, _tick_text(axis, value)) for value in values]
         placed = (Tick(self.place_one(value), text, axis.grid) for value, text in named)
         return [tick for tick in placed if self.start - 0.001 <= tick.position <= self.end + 0.001]
+
+
+_kept_ticks = lru_cache(maxsize=512)(Scale._ticks)
 
 
 def upright(layer: Layer) -> Scale:
