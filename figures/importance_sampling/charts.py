@@ -8,7 +8,7 @@ from figurebook.core.arrays import exp_where_held
 from figurebook.core.importance import CRITICAL_SD
 from figurebook.figures.composites import answer, reach, rule
 from figurebook.figures.digits import count, from_log, number, short
-from figurebook.figures.importance_sampling.inputs import ESTIMATORS, TAIL, Inputs
+from figurebook.figures.importance_sampling.inputs import ESTIMATORS, TAIL, USUAL_SDS, Inputs
 from figurebook.figures.importance_sampling.result import CURVE_SDS, LOG_TEN, Result
 from figurebook.figures.importance_sampling.summary import quantity, write_ess, write_ess_limit, write_truth
 from figurebook.figures.labels import Corner, corner
@@ -85,7 +85,7 @@ def _this_proposal(sd: float, log_ratio: float, across: Axis, up: Axis) -> Marks
     low, high = math.log(up.low), math.log(up.high)
     height = math.exp(min(max(log_ratio, low), high))
     beyond = " ↑ finite" if high < log_ratio < math.inf else " ↓" if log_ratio < low else ""
-    near_top, leftwards = log_ratio > high - (high - low) / 4, sd > (across.low + across.high) / 2
+    near_top, leftwards = log_ratio > high - (high - low) / 4, sd > (across.low + 2 * across.high) / 3
     sides: tuple[Side, Side] = ("below-right", "below-left") if near_top else ("above-right", "above-left")
     offset = -0.4 if leftwards else 0.4, 0
     ratio = float(exp_where_held(log_ratio))
@@ -97,7 +97,9 @@ def _this_proposal(sd: float, log_ratio: float, across: Axis, up: Axis) -> Marks
 
 def variance(inputs: Inputs, result: Result) -> Chart:
     direct, sd = result.exact.direct_sampling_variance, inputs.proposal_sd
-    across, up = Axis("Proposal sd", 0.3 if sd >= 0.3 else 0, reach(sd, 3, 10)), _ratio_axis(inputs, result)
+    narrowest, widest = USUAL_SDS
+    across = Axis("Proposal sd", narrowest if sd >= narrowest else 0, reach(sd, widest, 10))
+    up = _ratio_axis(inputs, result)
 
     def curve(estimator: str) -> Line:
         ratios = exp_where_held(LOG_TEN * getattr(result.curves, f"log10_{estimator}_variance") - math.log(direct))

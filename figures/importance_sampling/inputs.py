@@ -5,6 +5,7 @@ import param
 from figurebook.figures.inputs import Choice, Integer, Number, Seed
 
 TAIL = "1[x>t]"
+USUAL_SDS = 0.3, 3
 ESTIMATORS = {"plain": "Plain weights", "self_normalised": "Self-normalised"}
 
 
@@ -20,7 +21,7 @@ class Inputs(param.Parameterized):
     proposal_sd = Number(
         1,
         bounds=(0.1, 10),
-        slider=(0.3, 3),
+        slider=USUAL_SDS,
         step=0.02,
         label="Proposal sd",
         doc="The width of q. Below 1/√2, about 0.7071, the variance is infinite.",

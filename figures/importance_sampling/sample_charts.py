@@ -7,7 +7,7 @@ import numpy as np
 from figurebook.core.arrays import Floats, exp_where_held
 from figurebook.figures.composites import answer, bars, lanes, rule
 from figurebook.figures.digits import count, number, percent, short
-from figurebook.figures.importance_sampling.inputs import TAIL, Inputs
+from figurebook.figures.importance_sampling.inputs import TAIL, USUAL_SDS, Inputs
 from figurebook.figures.importance_sampling.result import Result
 from figurebook.figures.importance_sampling.summary import quantity
 from figurebook.figures.marks import Area, Dots, Follow, Handle, Label, Line, Marks, Track
@@ -84,7 +84,9 @@ def _knobs(inputs: Inputs, result: Result, axis: Axis) -> Marks:
     """Those of a narrow proposal stop short of the top, and of each other."""
     mean, side, mode = inputs.proposal_mean, _width_side(inputs.proposal_mean), inputs.second_mode_mean
     peak = float(result.proposal.density(mean))
-    widths = np.array([0, axis.high - mean if side > 0 else mean - axis.low])
+    room = axis.high - mean if side > 0 else mean - axis.low
+    narrowest, widest = USUAL_SDS
+    widths = np.array([narrowest, widest] if narrowest <= inputs.proposal_sd <= widest else [0, room])
     widen = Track("proposal_sd", widths, x=mean + side * widths)
     shoulder = mean + side * inputs.proposal_sd, min(peak * math.exp(-0.5), 0.5)
     return [

@@ -33,9 +33,10 @@ def _grid(reach: float) -> Floats:
 
 
 def _knob(name: str, choice: Bernoulli, axis: Axis, y: float, role: Role) -> Handle:
-    """The current point of a curve in x. Dragging it moves z1."""
-    z2 = choice.logits[1]
-    ends = np.clip([axis.low - z2, axis.high - z2], -LARGEST_LOGIT, LARGEST_LOGIT)
+    """The current point of a curve in x. Dragging it moves z1: along its slider or, from beyond that, anywhere."""
+    z1, z2 = choice.logits
+    limit = Z1_REACH if abs(z1) <= Z1_REACH and abs(z2) <= Z2_REACH else LARGEST_LOGIT
+    ends = np.array([max(axis.low - z2, -limit), min(axis.high - z2, limit)])
     return Handle(name, choice.x, y, (Track("z1", ends, x=ends + z2),), role)
 
 
