@@ -1,8 +1,29 @@
-"""The registry of figures. A figure's module is its slug with underscores, and is imported on first use."""
+"""The registry of figures, and the vocabulary under one name: `import figurebook.figures as fb`.
+
+A shipped figure's module is its slug with underscores, and is imported on first use.
+"""
 
 from importlib import import_module
 
-from figurebook.figures.figure import AnyFigure
+from param import Parameterized as Inputs
+
+from figurebook.figures.composites import answer, arrows, bars, covering, filled, lanes, reach, rule
+from figurebook.figures.digits import count, number, percent, probability, short, short_percent, signed
+from figurebook.figures.figure import AnyFigure, Figure, FileKind, OwnData, Preset
+from figurebook.figures.inputs import Choice, Flag, InputError, Integer, Number, Numbers, Seed, Text
+from figurebook.figures.labels import corner, end_label, point_label
+from figurebook.figures.marks import Area, Dots, Follow, Handle, Heat, Label, Line, Track
+from figurebook.figures.scene import Axis, Cell, Chart, Readout, Scene, Strip, Table
+from figurebook.figures.shapes import band, rectangles, segments
+from figurebook.figures.words import counted
+
+__all__ = [
+    "Area", "Axis", "Cell", "Chart", "Choice", "Dots", "Figure", "FileKind", "Flag", "Follow", "Handle", "Heat",
+    "InputError", "Inputs", "Integer", "Label", "Line", "Number", "Numbers", "OwnData", "Preset", "Readout", "Scene",
+    "Seed", "Strip", "Table", "Text", "Track", "answer", "arrows", "band", "bars", "corner", "count", "counted",
+    "covering", "end_label", "filled", "lanes", "number", "percent", "point_label", "probability", "reach",
+    "rectangles", "rule", "segments", "short", "short_percent", "signed",
+]  # fmt: skip
 
 PARTS = {
     "Probability and information": (
@@ -23,10 +44,20 @@ PARTS = {
 }
 SLUGS = tuple(slug for slugs in PARTS.values() for slug in slugs)
 
+OWN: dict[str, AnyFigure] = {}
+"""Authors' figures by slug: the last good version of each file that this process was told to open."""
+
+
+def parts() -> dict[str, tuple[str, ...]]:
+    """The slugs under their headings, with authors' figures first."""
+    return ({"Your figures": tuple(OWN)} if OWN else {}) | PARTS
+
 
 def load(slug: str) -> AnyFigure:
-    """The figure with this slug, or a `ValueError` that lists the slugs."""
+    """The figure with this slug, or a `ValueError` that lists the slugs. It opens no file, so a link may name any."""
+    if slug in OWN:
+        return OWN[slug]
     if slug not in SLUGS:
-        raise ValueError(f"There is no figure {slug!r}. The figures are {', '.join(SLUGS)}.")
+        raise ValueError(f"There is no figure {slug!r}. The figures are {', '.join([*OWN, *SLUGS])}.")
     figure: AnyFigure = import_module(f"{__name__}.{slug.replace('-', '_')}").FIGURE
     return figure

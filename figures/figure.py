@@ -21,6 +21,11 @@ DRAWING_ONLY = {"json": "omit"}
 """Metadata for a result's field that JSON leaves out, such as the points of a curve."""
 
 
+def not_given(inputs: object) -> Any:
+    """The default of a figure's optional functions."""
+    raise TypeError("This figure has not been opened. Pass it to `dashboard`, or its file to `figurebook`.")
+
+
 @dataclass(frozen=True)
 class Preset:
     name: str
@@ -67,37 +72,40 @@ class OwnData:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Figure(Generic[InputsT, ResultT]):
-    slug: str
-    title: str
-    summary: str
+    """An author need give only `inputs` and `draw`. The rest is filled in when the figure is opened."""
+
+    slug: str = ""
+    title: str = ""
+    summary: str = ""
     """One sentence, for the gallery."""
-    question: str
+    question: str = "What do you expect?"
     """What the room is asked while the answer is hidden."""
 
     inputs: type[InputsT]
-    compute: Callable[[InputsT], ResultT]
-    """Returns a dataclass, which is also the API's `results`. Raises `InputError` for inputs that conflict."""
+    compute: Callable[[InputsT], ResultT] = not_given
+    """Returns a dataclass or a dict, which is also the API's `results`. Raises `InputError` for inputs that conflict.
+    Without it, `draw` takes the inputs alone, and its readouts are the results."""
     draw: Callable[[InputsT, ResultT], Scene]
-    python: Callable[[InputsT], str]
+    python: Callable[[InputsT], str] = not_given
     """A short script that prints this view's main numbers through `figurebook.core`."""
-    presets: tuple[Preset, ...]
+    presets: tuple[Preset, ...] = ()
 
-    controls: tuple[str, ...]
+    controls: tuple[str, ...] = ()
     """The three to five inputs that carry the lesson. The others are folded away."""
-    vary: tuple[str, ...]
+    vary: tuple[str, ...] = ()
     """The one or two controls that stay live in an exported page by default."""
-    layout: Rows
+    layout: Rows = ()
     """The panels of the first screen: one or two rows."""
     below: Rows = ()
     """The other panels."""
-    cover: str
+    cover: str = ""
     """The chart that the gallery shows."""
 
-    reading: str
+    reading: str = ""
     """How to read the charts. Markdown with `$TeX$`."""
-    formulas: tuple[tuple[str, str], ...]
+    formulas: tuple[tuple[str, str], ...] = ()
     """Pairs of a caption (Markdown) and display TeX."""
-    things_to_try: tuple[str, ...]
+    things_to_try: tuple[str, ...] = ()
     """Markdown, one item each."""
 
     own_data: OwnData | None = None

@@ -18,6 +18,9 @@ import param
 from figurebook.figures.digits import multiples, round_step
 
 T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+MOST_STOPS = 100_000
 
 _DECIMAL = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:e([+-]?\d{1,4}))?\s*(%?)", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d])", re.ASCII)
@@ -113,6 +116,18 @@ def _span(bounds: tuple[float, float]) -> str:
     return f"from {write_number(bounds[0])} to {write_number(bounds[1])}"
 
 
+def _slider(bounds: tuple[N, N], slider: tuple[N, N] | None, step: object) -> tuple[N, N]:
+    """The ends of a slider, if it can be made."""
+    low, high = slider or bounds
+    if not -math.inf < low <= high < math.inf:
+        raise ValueError(f"A slider cannot run from {low} to {high}. Give finite ends, the lower one first.")
+    if isinstance(step, str) and (step != "log" or low <= 0):
+        raise ValueError('step must be a size, or "log" for a slider that starts above zero.')
+    if isinstance(step, int | float) and not (step > 0 and (high - low) / step <= MOST_STOPS):
+        raise ValueError(f"step={step} must give the slider 1 to {MOST_STOPS:,} stops. Change it, or give slider=.")
+    return low, high
+
+
 class Input(param.Parameter[T]):
     """`doc` is a sentence of help. Folded inputs with the same `group` stand together under that heading."""
 
@@ -121,7 +136,7 @@ class Input(param.Parameter[T]):
     group: str
 
     def __init__(self, default: T, allowed: str, label: str, doc: str, group: str) -> None:
-        super().__init__(default=default, label=label, doc=doc)
+        super().__init__(default=default, label=label or None, doc=doc)
         self.allowed = allowed
         self.group = group
 
@@ -166,8 +181,8 @@ class Number(Input[float]):
     """A slider with a typed field.
 
     The slider covers `slider`, by default the hard `bounds`, in steps of `step`, by ratios when `step` is "log",
-    or over the values themselves when `step` is a tuple. Give it 100 to 200 stops. Any value within `bounds` can be
-    typed. With `percent`, its field shows and takes percentages.
+    or over the values themselves when `step` is a tuple. Give it 100 to 200 stops, as the default step does. Any value
+    within `bounds` can be typed. With `percent`, its field shows and takes percentages.
     """
 
     __slots__ = ("bounds", "percent", "step", "stops")
@@ -181,16 +196,17 @@ class Number(Input[float]):
         default: float,
         *,
         bounds: tuple[float, float],
-        step: float | str | tuple[float, ...],
+        step: float | str | tuple[float, ...] | None = None,
         slider: tuple[float, float] | None = None,
         percent: bool = False,
-        label: str,
-        doc: str,
+        label: str = "",
+        doc: str = "",
         group: str = "",
     ) -> None:
         super().__init__(float(default), f"a number {_span(bounds)}", label, doc, group)
+        low, high = _slider(bounds, slider, step)
+        step = step or round_step((high - low) / 200)
         self.bounds, self.step, self.percent = bounds, step, percent
-        low, high = slider or bounds
         if isinstance(step, tuple):
             self.stops = step
         else:
@@ -239,13 +255,13 @@ class Integer(Input[int]):
         bounds: tuple[int, int],
         step: int | str = 1,
         slider: tuple[int, int] | None = None,
-        label: str,
-        doc: str,
+        label: str = "",
+        doc: str = "",
         group: str = "",
     ) -> None:
         super().__init__(default, f"a whole number {_span(bounds)}", label, doc, group)
         self.bounds, self.step = bounds, step
-        low, high = slider or bounds
+        low, high = _slider(bounds, slider, step)
         stops = log_stops(low, high) if isinstance(step, str) else range(low, high + 1, step)
         self.stops = tuple(sorted({round(stop) for stop in stops}))
 
@@ -297,8 +313,8 @@ class Choice(Input[str]):
         *,
         options: Mapping[str, str],
         carry: Callable[[Any, str], Mapping[str, object]] | None = None,
-        label: str,
-        doc: str,
+        label: str = "",
+        doc: str = "",
         group: str = "",
     ) -> None:
         super().__init__(default, f"one of {', '.join(options)}", label, doc, group)
@@ -317,7 +333,7 @@ class Choice(Input[str]):
 class Flag(Input[bool]):
     __slots__ = ()
 
-    def __init__(self, default: bool, *, label: str, doc: str, group: str = "") -> None:
+    def __init__(self, default: bool, *, label: str = "", doc: str = "", group: str = "") -> None:
         super().__init__(default, "1 (on) or 0 (off)", label, doc, group)
 
     def accepts(self, value: object) -> bool:
@@ -352,8 +368,8 @@ class Text(Input[str]):
         longest: int,
         keys: Mapping[str, str] | None = None,
         tidy: Callable[[str], str] = str,
-        label: str,
-        doc: str,
+        label: str = "",
+        doc: str = "",
         group: str = "",
     ) -> None:
         allowed = f"at most {longest} characters" + (f", each {' or '.join(keys)}" if keys else " of ordinary text")
@@ -392,8 +408,8 @@ class Numbers(Input[tuple[float, ...]]):
         lengths: tuple[int, int],
         step: float,
         slider: tuple[float, float] | None = None,
-        label: str,
-        doc: str,
+        label: str = "",
+        doc: str = "",
         group: str = "",
     ) -> None:
         count = str(lengths[0]) if lengths[0] == lengths[1] else f"{lengths[0]} to {lengths[1]}"

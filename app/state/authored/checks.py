@@ -1,0 +1,189 @@
+"""The common slips in a figure and its scenes, each of which would otherwise fail far from its cause."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from numbers import Real
+from typing import Any, get_args
+
+import numpy as np
+import param
+
+from figurebook.app.state.authored.faults import Slip
+from figurebook.app.state.view import VIEW_NAMES
+from figurebook.figures.figure import AnyFigure
+from figurebook.figures.inputs import Input, InputError, Integer, Number, Numbers, declared
+from figurebook.figures.marks import Dash, Dots, Follow, Handle, Heat, Label, Role, Series, Shape, Side, Track, Weight
+from figurebook.figures.scene import Axis, Cell, Chart, Readout, Scene, Table
+
+Kinds = Mapping[str, Input[Any]]
+
+_WORDS = {"role": Role, "outline": Role, "weight": Weight, "dash": Dash, "shape": Shape, "side": Side}
+_OPTIONS = {field: get_args(words) for field, words in _WORDS.items()}
+_IN_LINKS = {*VIEW_NAMES, "preset", "name", "param", "along", "chunk", "hold", "data", "live"}
+_NAME = re.compile(r"[\w-]+")
+
+
+def require_among(value: object, known: Collection[str], what: str, about: object = None) -> None:
+    if not isinstance(value, str) or value not in known:
+        near = get_close_matches(str(value), known, n=1)
+        hint = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(known)}."
+        raise Slip(f"There is no {what} {value!r:.60}. {hint}", about)
+
+
+def _require(value: object, kind: Any, rule: str, about: object) -> None:
+    if not isinstance(value, kind):
+        raise Slip(f"{rule}, not {'None' if value is None else type(value).__name__}.", about)
+
+
+def _check_words(part: object, *texts: str) -> None:
+    for field, options in _OPTIONS.items():
+        if (word := getattr(part, field, None)) is not None or (field == "role" and hasattr(part, field)):
+            require_among(word, options, field, part)
+    for field in texts:
+        _require(getattr(part, field), str, f"The {field} of this {type(part).__name__} must be text", part)
+
+
+def _lengths(mark: object, *fields: str) -> dict[str, int]:
+    """Of those fields that are lists, which must agree."""
+    lengths = {}
+    for field in fields:
+        if (values := getattr(mark, field)) is None and isinstance(mark, Track) and field != "values":
+            continue
+        array = np.asarray(values)
+        if array.dtype.kind not in "biuf" or array.ndim > 1:
+            raise Slip(f"The {field} of this {type(mark).__name__} must be a number or a flat list of numbers.", mark)
+        if array.size != 1:
+            lengths[field] = array.size
+    if len(set(lengths.values())) > 1 and not isinstance(mark, Heat):
+        counts = " and ".join(f"{count} of {field}" for field, count in lengths.items())
+        raise Slip(f"This {type(mark).__name__} has {counts}. They must be equally long.", mark)
+    return lengths
+
+
+def _check_handle(handle: Handle, kinds: Kinds) -> None:
+    _check_words(handle, "name")
+    _require(handle.moves, tuple | list, 'A handle\'s moves must be a list, such as [Follow("mean", "x")]', handle)
+    for move in handle.moves:
+        _require(move, Follow | Track, "A handle's move must be a Follow or a Track", handle)
+        require_among(move.input, kinds, "input", move)
+        _require(kinds[move.input], Number | Integer | Numbers, "A handle moves a Number, Integer or Numbers", move)
+        if isinstance(move, Follow):
+            require_among(move.axis, ("x", "y"), "axis", move)
+        else:
+            _lengths(move, "values", "x", "y")
+
+
+def _check_mark(mark: object, chart: Chart, kinds: Kinds) -> None:
+    _require(mark, Series | Label | Handle, "A chart's marks must be such things as Line, Dots and Label", chart)
+    if isinstance(mark, Series):
+        _check_words(mark, "name")
+        lengths = _lengths(mark, "x", "y", *["size"] * isinstance(mark, Dots))
+        if isinstance(mark, Heat) and np.shape(mark.z) != (wanted := (lengths.get("y"), lengths.get("x"))):
+            raise Slip(f"z has the shape {np.shape(mark.z)}, but y and x need {wanted}.", mark)
+        if isinstance(mark.tips, str) or not all(isinstance(tip, str) for tip in mark.tips):
+            raise Slip("tips must be a list of texts.", mark)
+    elif isinstance(mark, Handle):
+        _check_handle(mark, kinds)
+        _require(mark.x, Real, "A handle's x must be a number", mark)
+        _require(mark.y, Real, "A handle's y must be a number", mark)
+    elif isinstance(mark, Label):
+        _check_words(mark, "text")
+        for at, places in ((mark.x, ("left", "centre", "right")), (mark.y, ("bottom", "centre", "top"))):
+            if not isinstance(at, Real):
+                require_among(at, places, "place for a label", mark)
+
+
+def _check_axis(axis: Axis, chart: Chart) -> None:
+    _require(axis, Axis, "After its name and title, a Chart takes an Axis for x and one for y", chart)
+    _check_words(axis, "label")
+    for end in (axis.low, axis.high):
+        _require(end, Real, "The ends of an Axis must be numbers", axis)
+    runs = f"The axis {axis.label!r} runs from {axis.low:g} to {axis.high:g}"
+    if not 0 < abs(float(axis.high) - float(axis.low)) < math.inf:
+        raise Slip(f"{runs}. Its ends must be finite, and differ: `covering` finds ends for any values.", axis)
+    if axis.log and min(axis.low, axis.high) <= 0:
+        raise Slip(f"{runs}. A log axis must stay above zero.", axis)
+
+
+def _check_panel(panel: Chart | Table, scene: Scene, kinds: Kinds) -> None:
+    _require(panel, Chart | Table, "A scene's panels must be charts and tables", scene)
+    _check_words(panel, "name", "title", "note")
+    if not _NAME.fullmatch(panel.name):
+        raise Slip(f"The name {panel.name!r} is for links, so it must be one word. The title comes second.", panel)
+    if isinstance(panel, Chart):
+        _check_words(panel, "description")
+        for axis in (panel.x, *(layer.y for layer in panel.layers)):
+            _check_axis(axis, panel)
+        for mark in panel.every_mark:
+            _check_mark(mark, panel, kinds)
+        return
+    for row in (panel.columns, *panel.rows):
+        for cell in row:
+            _require(cell, str | Cell, "A table's cell must be text, such as `number` gives, or a Cell", panel)
+            _check_words(cell, *["text"] * isinstance(cell, Cell))
+
+
+def _require_distinct(names: Iterable[str], what: str, about: object) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise Slip(f"{times} {what} are called {name!r}. Each needs its own name.", about)
+
+
+def checked_scene(drawn: object, kinds: Kinds, needed: Collection[str]) -> Scene:
+    """What `draw` gave, as a scene that can be shown. `needed` are the panels that the figure's layout names."""
+    if drawn is None:
+        raise Slip("draw returned nothing. End it with `return Scene(...)` or `return Chart(...)`.")
+    scene = Scene("", (), [drawn]) if isinstance(drawn, Chart | Table) else drawn
+    if not isinstance(scene, Scene):
+        raise Slip(f"draw must return a Scene or a Chart, not {type(scene).__name__}.")
+    _require(scene.takeaway, str, "A Scene takes a sentence first", scene)
+    _require(scene.readouts, list | tuple, "After its sentence, a Scene takes a list of readouts", scene)
+    _require(scene.panels, list | tuple, "After its readouts, a Scene takes a list of charts and tables", scene)
+    for readout in scene.readouts:
+        _require(readout, Readout, "A scene's readouts must each be a Readout", scene)
+        _check_words(readout, "label", "note")
+        _require(readout.value, Real, "A readout's value must be one number", readout)
+        if not callable(readout.write) or not isinstance(readout.write(readout.value), str):
+            raise Slip("After its value, a Readout takes a function that writes it, such as `percent`.", readout)
+    for panel in scene.panels:
+        _check_panel(panel, scene, kinds)
+    _require_distinct((readout.label for readout in scene.readouts), "readouts", scene)
+    _require_distinct(names := [panel.name for panel in scene.panels], "panels", scene)
+    if not names:
+        raise Slip("A Scene needs at least one chart or table.", scene)
+    for name in needed:
+        if name not in names:
+            raise Slip(f"The figure lays out a panel {name!r}, but this scene has only {', '.join(names)}.", scene)
+    for name in (*scene.unused, *scene.in_use):
+        require_among(name, kinds, "input", scene)
+    return scene
+
+
+def check_declarations(figure: AnyFigure) -> None:
+    """All that can be checked without drawing."""
+    if not (isinstance(figure.inputs, type) and issubclass(figure.inputs, param.Parameterized)):
+        raise Slip("The inputs must be a class that starts `class Inputs(fb.Inputs):`.")
+    kinds = declared(figure.inputs)
+    for name, kind in figure.inputs.param.objects(instance=False).items():
+        if name != "name" and name not in kinds:
+            raise Slip(f"The input {name} is param's {type(kind).__name__}. Use figurebook's, such as fb.Number.")
+    for name, kind in kinds.items():
+        if name in _IN_LINKS:
+            raise Slip(f"An input cannot be called {name}, which has another meaning in links. Rename it.", kind)
+        if not kind.accepts(kind.default):
+            raise Slip(f"The default of {InputError(name, kind.default, kind.allowed)}", kind)
+    for name in (*figure.controls, *figure.vary):
+        require_among(name, kinds, "input")
+    _require_distinct((preset.name for preset in figure.presets), "presets", None)
+    for preset in figure.presets:
+        if not _NAME.fullmatch(preset.name):
+            raise Slip(f"The name {preset.name!r} is for links, so it must be one word. The title comes second.")
+        for name, value in preset.values.items():
+            require_among(name, kinds, "input")
+            try:
+                kinds[name].read(kinds[name].write(value))
+            except InputError as error:
+                raise Slip(f"In the preset {preset.name}, {error}") from None

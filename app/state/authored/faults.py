@@ -1,0 +1,80 @@
+"""What went wrong in an author's code, told by their own file and line."""
+
+import linecache
+import logging
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+
+from figurebook.app.state.inputs import StateError
+
+Place = tuple[str, int]
+"""A file and a line."""
+
+log = logging.getLogger("figurebook.authored")
+log.addHandler(logging.NullHandler())  # A command that stops at a fault prints it already.
+
+
+class FigureError(StateError):
+    """A fault in an author's figure, as `file:line: what`. Pages show it as they do a bad value."""
+
+    def __init__(self, place: Place, what: str) -> None:
+        file, line = place
+        super().__init__([f"{Path(file).name}:{line}: {what[:600]}" if line else f"{Path(file).name}: {what[:600]}"])
+        self.place = place
+
+    def with_code(self) -> str:
+        """For a terminal. Pages do not show an author's code."""
+        return f"{self}\n    {linecache.getline(*self.place).strip()}".rstrip()
+
+
+class Slip(Exception):
+    """A common mistake, in plain words. `about` is the mark, axis or panel that has it."""
+
+    def __init__(self, what: str, about: object = None) -> None:
+        super().__init__(what)
+        self.about = about
+
+
+class Author:
+    """Knows which code is the author's."""
+
+    def __init__(self, file: str, others: frozenset[str] = frozenset()) -> None:
+        self.file, self._files = file, others | {file}
+        self._told: set[tuple[Place, type]] = set()
+
+    def place_in(self, frame: FrameType | None) -> Place | None:
+        """The author's innermost line in a running stack."""
+        while frame and frame.f_code.co_filename not in self._files:
+            frame = frame.f_back
+        return (frame.f_code.co_filename, frame.f_lineno) if frame else None
+
+    def place_of(self, function: Callable[..., object] | None) -> Place:
+        code = getattr(function, "__code__", None)
+        return (code.co_filename, code.co_firstlineno) if code and code.co_filename in self._files else (self.file, 0)
+
+    def fault(self, error: BaseException, otherwise: Place) -> FigureError:
+        lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        place = next((place for place in reversed(lines) if place[0] in self._files), otherwise)
+        if isinstance(error, SyntaxError) and error.filename in self._files:
+            place = error.filename, error.lineno or 0
+        # The last line is the message, with any "Did you mean".
+        told = list(traceback.TracebackException.from_exception(error).format_exception_only())
+        what = str(error) if isinstance(error, Slip) else " ".join(told[-1].split())
+        fault = FigureError(place, what)
+        if (place, type(error)) not in self._told:  # A drag may meet it a hundred times.
+            self._told.add((place, type(error)))
+            log.error("%s", fault.with_code())
+        return fault
+
+    @contextmanager
+    def blamed(self, function: Callable[..., object] | None = None, *expected: type[Exception]) -> Iterator[None]:
+        """Turns any error but those `expected` into a `FigureError`."""
+        try:
+            yield
+        except (FigureError, *expected):
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.fault(error, self.place_of(function)) from None

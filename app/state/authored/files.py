@@ -1,0 +1,111 @@
+"""Figures' files. Opening one runs it, so a path may come only from the user's command, program or trusted lesson."""
+
+import inspect
+import itertools
+import os
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+from figurebook.app.state.authored.completion import completed
+from figurebook.app.state.authored.faults import Author, FigureError, Slip
+from figurebook.app.state.authored.program import Program, Run
+from figurebook.figures import OWN, SLUGS, load
+from figurebook.figures.figure import AnyFigure, Figure, not_given
+
+ROUTES = (
+    "api", "assets", "changes", "data", "download", "embed", "frames", "healthz", "images", "learn", "lecture", "link",
+    "qr", "report", "runtime", "static",
+)  # fmt: skip
+"""First parts of an address that a server or a built site has another use for."""
+
+FILES: "dict[Path, FigureFile]" = {}
+"""Every file that this process has been told to open."""
+
+_opening = threading.RLock()
+
+
+def is_file_name(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def _words(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z0-9]+", plain.lower()))[:60]
+
+
+def _slugs_for(wish: str, path: Path) -> Iterator[str]:
+    """In order of preference."""
+    slug = _words(wish) or "figure"
+    yield (slug := f"my-{slug}" if slug in (*SLUGS, *ROUTES) else slug)
+    yield _words(f"{path.parent.name}-{slug}")
+    yield from (f"{slug}-{number}" for number in itertools.count(2))
+
+
+def _declared_in(module: ModuleType) -> AnyFigure:
+    """`FIGURE`, or else one made of `Inputs`, `draw` and any `compute`. The docstring gives a title and a summary."""
+    names = vars(module)
+    if "FIGURE" in names:
+        if not isinstance(figure := names["FIGURE"], Figure):
+            raise Slip("FIGURE must be a Figure.")
+    elif "Inputs" in names and "draw" in names:
+        figure = Figure(inputs=names["Inputs"], draw=names["draw"], compute=names.get("compute", not_given))
+    else:
+        raise Slip("A figure's file needs a class `Inputs` and a function `draw`. `figurebook new` writes one.")
+    title, _, summary = inspect.cleandoc(module.__doc__ or "").partition("\n")
+    return replace(figure, title=figure.title or title.rstrip("."), summary=figure.summary or " ".join(summary.split()))
+
+
+class FigureFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.paths: tuple[Path, ...] = (path,)
+        """The files to watch."""
+        self.slug = ""
+        """Chosen when it first opens, and kept, so that open pages can follow it."""
+        self.run: Run | None = None
+        """That of the last good version."""
+
+    def open(self) -> AnyFigure:
+        """The figure as it is saved now. If that raises `FigureError`, `load` still gives the last good version."""
+        with _opening:
+            try:
+                program = Program.read(self.path)
+            except OSError as error:
+                raise FigureError((str(self.path), 0), f"it cannot be opened ({error.strerror}).") from None
+            self.paths = tuple(program.folder / name for name in (*program.sources, *sorted(program.missing)))
+            if self.run and self.run.program == program:
+                return OWN[self.slug]
+            return self.start(program)
+
+    def start(self, program: Program) -> AnyFigure:
+        author = Author(str(self.path), frozenset(str(program.folder / name) for name in program.sources))
+        run = Run(program)
+        try:
+            with author.blamed():
+                figure = _declared_in(run.main())
+                wishes = _slugs_for(figure.slug or self.path.stem, self.path)
+                slug = self.slug or next(slug for slug in wishes if slug not in (*OWN, *SLUGS, *ROUTES))
+                figure = completed(replace(figure, slug=slug), author, self.path.name)
+        except BaseException:
+            run.close()
+            raise
+        if self.run:
+            self.run.close()
+        self.run, self.slug, OWN[slug] = run, slug, figure
+        return figure
+
+
+def figure_file(path: Path) -> FigureFile:
+    path = path.resolve()
+    return FILES.setdefault(path, FigureFile(path))
+
+
+def named_figure(name: str | os.PathLike[str]) -> AnyFigure:
+    """By slug or by path, where the user themselves gave the name. Anything from a request goes to `load`."""
+    name = os.fspath(name)
+    return figure_file(Path(name)).open() if is_file_name(name) else load(name)
