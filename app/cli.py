@@ -4,6 +4,7 @@ import argparse
 import io
 import json
 import os
+import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
@@ -140,6 +141,15 @@ def _export_lecture(arguments: argparse.Namespace) -> None:
     print(f"Wrote {export_lecture(open_lecture(arguments.file), arguments.output, arguments.steps)}")
 
 
+def _build(arguments: argparse.Namespace) -> None:
+    from figurebook.app.export.site import build_site
+
+    print("Building. The first time, this fetches Python for browsers, which can take a minute.", file=sys.stderr)
+    files = build_site(arguments.output)
+    print(f"Wrote {arguments.output} ({len(files)} files, {sum(map(len, files.values())) / 1e6:.0f} MB)")
+    print(f"To see it: python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(arguments.output))}")
+
+
 def _add_column_options(parser: argparse.ArgumentParser) -> None:
     about = (
         "Each is worked out or asked for if it is not given. `none` in place of COL says that there is no such column."
@@ -203,6 +213,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     lecture.add_argument("file", metavar="FILE", help="a lecture file, or a shipped lecture's name")
     lecture.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     lecture.add_argument("--steps", type=int, default=25, metavar="N", help="values a slider; default: %(default)s")
+
+    build = command("build", _build, "write every figure as a static site, with every control live")
+    build.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
 
     report = command("report", _report, "write a self-contained report on a file of predictions")
     report.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, XLSX, Parquet or JSON Lines, or `example`")

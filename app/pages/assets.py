@@ -71,6 +71,7 @@ def _module(name: str) -> str:
     from figurebook.app.render.plot import plot_document  # Importing Bokeh is slow.
 
     constants = {"PLOT": plot_document(), "PAGE_EM": PAGE_EM, "TYPED": TYPED, "UNITS": UNITS}
+    constants["BOKEH_VERSION"] = distribution("bokeh").version
     return "".join(f"export const {constant} = {to_json(value)};\n" for constant, value in constants.items())
 
 
@@ -103,16 +104,21 @@ def asset(name: str) -> str:
     return _read(STATIC / name)
 
 
-def linked(folder: str, *, plots: bool = True) -> Tags:
+def linked(url: str, *, plots: bool = True) -> Tags:
     """Tags that load the assets from a folder's URL."""
-    head = Markup('<link rel="icon" href="{0}icon.svg"><link rel="stylesheet" href="{0}figurebook.css">').format(folder)
+    head = Markup('<link rel="icon" href="{0}icon.svg"><link rel="stylesheet" href="{0}figurebook.css">').format(url)
     for name in ("bokeh.js",) * plots + ("figurebook.js",):
-        head += Markup('<script defer src="{}{}"></script>').format(folder, name)
+        head += Markup('<script defer src="{}{}"></script>').format(url, name)
     return Tags(head, Markup())
 
 
+def folder(root: str) -> str:
+    """Where a server or a built site keeps this build's assets."""
+    return f"{root}assets/{build()}/"
+
+
 def served(root: str, *, plots: bool = True) -> Tags:
-    return linked(f"{root}assets/{build()}/", plots=plots)
+    return linked(folder(root), plots=plots)
 
 
 def inlined(*, scripts: bool = True) -> Tags:

@@ -73,6 +73,10 @@ class Tool:
     shown: Literal["", "exploring", "presenting", "primary exploring"] = ""
     toggles: bool = False
 
+    @property
+    def needs_server(self) -> bool:
+        return self.action in ("lecture", "collect")
+
 
 _SERVED: tuple[Kind, ...] = ("dashboard", "embed")
 _PAGES: tuple[Kind, ...] = (*_SERVED, "export")

@@ -91,10 +91,12 @@ def figure_markup(
     data: DataOffer | None = None,
     *,
     complete: bool = False,
+    worker: str = "",
 ) -> Markup:
     """The element that figure.js brings to life. `root` is the server's top level, as a relative URL.
 
     If `complete`, it holds every control and panel, so that view.js can make any other view from the default one.
+    In a built site, `worker` is the path from `root` to the script that runs Python.
     """
     state, figure = view.state, view.state.figure
     scene, texts, kinds = state.scene(), state.texts(), declared(figure.inputs)
@@ -116,12 +118,13 @@ def figure_markup(
     has_presets = "bare" not in view.options and (whole or not (stored or "controls" in view.options))
     presets = figure.presets if has_presets else ()
     handles = _handles(*(panel for panel in scene.panels if whole or panel.name in shown))
-    tools = [tool for tool in TOOLS if kind in tool.kinds]
+    tools = [tool for tool in TOOLS if kind in tool.kinds and not (worker and tool.needs_server)]
     spec = {
         "slug": figure.slug,
         "title": figure.title,
         "kind": kind,
         "root": root,
+        "worker": worker,
         "build": assets.build(),
         "tag": data.loaded.tag if data and data.loaded else None,
         "chunk": CHUNK,
@@ -139,6 +142,7 @@ def figure_markup(
         figure=figure,
         kind=kind,
         root=root,
+        worker=worker,
         view=view,
         options=view.options,
         problems=view.problems[:8],
@@ -168,6 +172,7 @@ def figure_page(
     data: DataOffer | None = None,
     *,
     complete: bool = False,
+    worker: str = "",
 ) -> str:
     figure = view.state.figure
     return render(
@@ -175,7 +180,7 @@ def figure_page(
         title=f"{view.title} · figurebook",
         figure=figure,
         kind=kind,
-        markup=figure_markup(view, kind, root, stored, data, complete=complete),
+        markup=figure_markup(view, kind, root, stored, data, complete=complete, worker=worker),
         theme=view.options.get("theme"),
         remember_theme=kind == "dashboard" or (bool(root) and "present" in view.options),
         assets=tags,

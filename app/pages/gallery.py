@@ -18,10 +18,18 @@ def _card(slug: str) -> dict[str, object]:
     return {"figure": figure, "picture": still_svg(chart), "labels": labels_html(chart), "alt": chart.description}
 
 
-def gallery_page(lectures: Mapping[str, object]) -> str:
-    """`lectures` are by the name in their links."""
+def gallery_page(lectures: Mapping[str, object], tags: assets.Tags | None = None, *, licences: str = "") -> str:
+    """`lectures` are by the name in their links. Only a built site has `licences`, those of the Python in it."""
     parts = {title: [_card(slug) for slug in slugs] for title, slugs in PARTS.items()}
-    tags = assets.served("./", plots=False)
+    tags = tags or assets.served("./", plots=False)
     return render(
-        "gallery.html", title="figurebook", parts=parts, lectures=lectures, root="./", remember_theme=True, assets=tags
+        "gallery.html",
+        title="figurebook",
+        parts=parts,
+        lectures=lectures,
+        built=bool(licences),
+        licences=licences,
+        root="./",
+        remember_theme=True,
+        assets=tags,
     )

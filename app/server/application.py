@@ -17,7 +17,7 @@ from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
 from tornado.web import RedirectHandler
 
-from figurebook.app.server import lecture_routes, routes, sessions, sharing, upload_routes
+from figurebook.app.server import element_routes, lecture_routes, routes, sessions, sharing, upload_routes
 from figurebook.app.server.addresses import Listening
 from figurebook.app.server.connections import Connections, most_connections
 from figurebook.app.server.handler import Site
@@ -43,6 +43,9 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
     table: list[tuple[str, Any, dict[str, Any]]] = [
         ("/", routes.Gallery, shared),
         ("/healthz", routes.Health, shared),
+        ("/figure-book[.]js", element_routes.Script, shared),
+        ("/assets/([^/]+)/([^/]+)[.]html", element_routes.Markup, shared),
+        ("/link/([^/]+)", element_routes.Link, shared),
         ("/assets/([^/]+)/([^/]+)", routes.Asset, shared),
         ("/frames/([^/]+)/([^/]+)", routes.Frames, shared),
         ("/api/([^/]+)", routes.Api, shared),

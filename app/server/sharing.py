@@ -3,13 +3,12 @@
 import re
 from urllib.parse import urlsplit
 
-import segno
-
 from figurebook.app.export.single_file import downloaded_page
 from figurebook.app.render import downloads
 from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
 from figurebook.app.server.handler import HTML, JSON, Handler, Refused
+from figurebook.app.state.links import qr_code
 from figurebook.app.state.view import read_view
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127\.[\d.]+|::1|0\.0\.0\.0")
@@ -36,13 +35,6 @@ class Download(Handler):
         self.send(body, DOWNLOAD_TYPES[extension])
 
 
-def _qr_code(link: str) -> str:
-    try:
-        return str(segno.make_qr(link).svg_data_uri(omitsize=True, light="white"))
-    except segno.DataOverflowError:
-        raise Refused(400, "This state's link is too long for a QR code. Shorten its text, or send the link.") from None
-
-
 class QrCode(Handler):
     """The QR code for `path` under `base`, which is this server as the page knows it."""
 
@@ -57,5 +49,5 @@ class QrCode(Handler):
         direct = local and _THIS_COMPUTER.fullmatch(self.request.remote_ip or "")
         shared = await work.in_thread(self.site.listening.shared_urls) if direct else []
         link = [*shared, base][0] + path
-        image = await work.in_thread(_qr_code, link)
+        image = await work.in_thread(qr_code, link)
         self.send(to_json({"link": link, "reachable": bool(shared) or not local, "image": image}), JSON)

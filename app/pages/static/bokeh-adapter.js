@@ -1,5 +1,6 @@
 // Every use of Bokeh and Panel. Much of it is private to them, so check this module when either is upgraded.
 
+import { BOKEH_VERSION } from "./constants.js";
 import { loadScript, make } from "./dom.js";
 
 /** @typedef {{ send: (message: object) => void, listen: (listener: (message: any) => void) => void }} Channel */
@@ -8,11 +9,34 @@ import { loadScript, make } from "./dom.js";
  * @typedef {{ send_msg: (message: object) => void, on: (name: string, listener: (message: any) => void) => void }} Model
  */
 
-// A script of its own defines it, and only on pages with plots.
-const bokeh = () => Reflect.get(window, "Bokeh");
+// A script of its own defines it, and only on pages with plots. Someone else's page may hold other versions too.
+const bokeh = () => Reflect.get(window, "Bokeh")?.[BOKEH_VERSION];
+export const hasBokeh = () => !!bokeh();
 
 /** @param {object} doc @param {HTMLElement} holder */
 const show = (doc, holder) => bokeh().require("embed/standalone").add_document_standalone(doc, holder);
+
+/**
+ * Bokeh measures a plot as it appears on screen, so on a slide that CSS has scaled it would be scaled twice. This has it
+ * measure the layout instead, and draw finely enough to be enlarged.
+ * @param {any} view
+ */
+function ignoreScaling(view) {
+  const isScaled = Math.abs(view.el.getBoundingClientRect().width - view.el.offsetWidth) > 1;
+  for (const { el } of [view, view.canvas_view])
+    el.getBoundingClientRect = () => {
+      const { width, height } = getComputedStyle(el);
+      return new DOMRect(0, 0, parseFloat(width) || 0, parseFloat(height) || 0);
+    };
+  if (!isScaled) return;
+  for (const layer of [view.canvas_view.primary, view.canvas_view.overlays]) {
+    const pixel_ratio = { get: () => Math.max(2, layer._pixel_ratio) };
+    const pixel_ratio_changed = { get: () => layer._pixel_ratio !== devicePixelRatio };
+    Object.defineProperties(layer, { pixel_ratio, pixel_ratio_changed });
+    layer.resize(0, 0);
+  }
+  view.after_resize();
+}
 
 /** A plot whose named data sources are replaced in place. */
 export class Plot {
@@ -48,6 +72,7 @@ export class Plot {
 
   async #show() {
     const views = await show(this.#doc, this.#holder);
+    ignoreScaling(views.roots[0]);
     await views.roots[0].ready;
     return views;
   }

@@ -1,5 +1,7 @@
 // Finding and making elements, with their types known.
 
+/** @import { Spec } from "./types.js" */
+
 /**
  * The element that the markup is sure to hold.
  * @template {Element} [T=HTMLElement]
@@ -63,6 +65,15 @@ export function dataOf(element, name) {
  * @param {string} selector
  */
 export const jsonIn = (within, selector) => JSON.parse(find(within, selector).textContent);
+
+/**
+ * Changes what a figure's markup says of it, before it is mounted.
+ * @param {HTMLElement} root
+ * @param {Partial<Spec>} changes
+ */
+export function changeSpec(root, changes) {
+  find(root, "script.spec").textContent = JSON.stringify({ ...jsonIn(root, "script.spec"), ...changes });
+}
 
 /**
  * The nearest match around where an event began, even in a shadow root.

@@ -1,29 +1,59 @@
 // Starts whatever the page holds.
 
 import { keepSession } from "./connection.js";
-import { optional } from "./dom.js";
+import { changeSpec, find, jsonIn, optional } from "./dom.js";
 import { keepFragment } from "./fragment.js";
 import { openEditor } from "./lecture-editor.js";
 import { playLecture } from "./lecture-player.js";
+import { mountLink, splitQuery } from "./link.js";
 import { wireOwnData } from "./own-data.js";
 import { exposed, keepAddress, mountAsPage, switchTheme } from "./page.js";
+import { request } from "./requests.js";
+
+/** @import { Spec } from "./types.js" */
 
 Object.assign(window, { figurebook: exposed });
 
 optional(document, "#switch-theme")?.addEventListener("click", switchTheme);
 optional(document, "#edit-lecture")?.addEventListener("click", () => openEditor());
 
-const lecture = optional(document, "#lecture");
-const root = optional(document, ".figurebook");
-if (lecture) playLecture(lecture);
-else if (root) {
+/** @param {HTMLElement} root */
+function openPage(root) {
   const figure = mountAsPage(root);
   const { spec } = figure;
   // A sandboxed frame has no address of its own to write.
   if (spec.root && window.origin !== "null") keepAddress(figure, spec.kind === "embed");
   if (spec.stored) keepFragment(figure);
   // A session knows no visitor, so frames of their own data come over HTTP.
-  if (spec.kind === "dashboard" && !spec.tag) keepSession(figure);
+  if (spec.kind === "dashboard" && !spec.tag && !spec.worker) keepSession(figure);
+  return figure;
+}
+
+/** The lecture view has an embed's markup, as it does on a server. @param {HTMLElement} root @param {Spec} spec */
+async function swapForEmbed(root, spec) {
+  const page = await (await request(`${spec.root}embed/${spec.slug}/`)).text();
+  const embed = find(new DOMParser().parseFromString(page, "text/html"), ".figurebook");
+  changeSpec(embed, { root: spec.root });
+  root.replaceWith(embed);
+}
+
+/** A built site has one file for a page, whatever its query. @param {HTMLElement} root @param {Spec} spec */
+async function openBuiltPage(root, spec) {
+  const texts = splitQuery(location.search);
+  // If that fails, the dashboard has a lecture view too.
+  if (spec.kind === "dashboard" && /^(1|true)$/i.test(texts.present)) await swapForEmbed(root, spec).catch(() => {});
+  const { options } = mountLink(find(document, ".figurebook"), texts, openPage);
+  if (options.title) document.title = document.title.replace(spec.title, () => options.title);
+  document.documentElement.classList.remove("unread");
+}
+
+const lecture = optional(document, "#lecture");
+const root = optional(document, ".figurebook");
+if (lecture) playLecture(lecture);
+else if (root) {
+  const spec = jsonIn(root, "script.spec");
+  if (spec.worker) openBuiltPage(root, spec);
+  else openPage(root);
 }
 
 const ownData = optional(document, "dialog.own-data", HTMLDialogElement);

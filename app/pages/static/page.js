@@ -43,7 +43,7 @@ const PAGE_ACTIONS = {
   leave(figure) {
     const { kind, root, slug } = figure.spec;
     if (kind === "dashboard") return present(figure);
-    location.href = `${root}${slug}?${figure.query(figure.only("pin", "hide", "theme", "data"))}`;
+    location.href = `${root}${slug}${figure.spec.worker ? "/" : ""}?${figure.query(figure.only("pin", "hide", "theme", "data"))}`;
   },
   theme: (figure) => figure.setOption("theme", switchTheme()),
   link: (figure, button) =>
@@ -69,6 +69,8 @@ let nextWrite = 0;
  */
 export function keepAddress(figure, reopened, extra = {}) {
   let timer = 0;
+  const opened = figure.query();
+  let moved = false;
   if (reopened) figure.start = history.state?.start ?? figure.start;
   function write() {
     clearTimeout(timer);
@@ -80,8 +82,10 @@ export function keepAddress(figure, reopened, extra = {}) {
     timer ||= setTimeout(write, figure.dragging ? ADDRESS_MS : Math.max(0, nextWrite - Date.now()));
     nextWrite = Date.now() + ADDRESS_MS;
   }
-  figure.on("values", soon);
-  figure.on("options", soon);
+  // The link stays as it was given until something changes.
+  const changed = () => (moved ||= figure.query() !== opened) && soon();
+  figure.on("values", changed);
+  figure.on("options", changed);
   figure.on("release", write);
   return soon;
 }

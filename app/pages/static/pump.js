@@ -32,7 +32,7 @@ export function pump(figure, show, refuse) {
     const values = { ...figure.values };
     const answer = figure.source().get(values, flight.signal);
     if (!(answer instanceof Promise)) return deliver(turn, answer, values);
-    if (flying.size > 2) {
+    if (flying.size > 2 && !figure.source().inTurn) {
       // The link is slow, not stuck: ask less often, or no answer would ever be shown.
       [...flying][0].abort();
       patience = Math.min(2 * patience, 1000);
@@ -65,6 +65,6 @@ export function pump(figure, show, refuse) {
   return () => {
     wanted += 1;
     if (!flying.size || atHand()) ask();
-    else timer ||= setTimeout(ask, patience); // An answer that is overdue is not waited for.
+    else if (!figure.source().inTurn) timer ||= setTimeout(ask, patience); // An overdue answer is not waited for.
   };
 }

@@ -13,6 +13,16 @@ const USUAL_HEIGHT = 620;
 /** @param {Figure} figure */
 const siteOf = (figure) => new URL(figure.spec.root, location.href).href;
 
+/** A file host may lose the query as it adds a missing slash. @param {Figure} figure @param {string} [folder] */
+const pageOf = ({ spec }, folder = "") => `${folder}${spec.slug}${spec.worker ? "/" : ""}`;
+
+/** @param {Figure} figure @param {string} path */
+async function qrCode(figure, path) {
+  const [base, link] = [siteOf(figure), siteOf(figure) + path];
+  if (figure.spec.worker) return { link, reachable: true, ...(await figure.source().ask?.("qr", toQuery({ link }))) };
+  return (await request(`${figure.spec.root}qr?${toQuery({ base, path })}`)).json();
+}
+
 /**
  * Fills a dialog's QR code, and gives the link as other devices would use it.
  * @param {Figure} figure
@@ -25,7 +35,7 @@ async function showQrCode(figure, dialog, path) {
   image.hidden = true;
   problem.textContent = "";
   try {
-    const code = await (await request(`${figure.spec.root}qr?${toQuery({ base: siteOf(figure), path })}`)).json();
+    const code = await qrCode(figure, path);
     Object.assign(image, { src: code.image, hidden: false });
     find(dialog, ".unshared").hidden = code.reachable;
     return code;
@@ -40,7 +50,7 @@ export async function openRoom(figure) {
   const dialog = find(figure.root, "dialog.room", HTMLDialogElement);
   const query = figure.query(figure.only(...SHOWING, "data"));
   dialog.showModal();
-  const { link, reachable } = await showQrCode(figure, dialog, withQuery(`embed/${figure.spec.slug}`, query));
+  const { link, reachable } = await showQrCode(figure, dialog, withQuery(pageOf(figure, "embed/"), query));
   find(dialog, ".address").textContent = reachable ? link : "";
   if (!reachable) find(dialog, ".qr").hidden = true;
 }
@@ -109,7 +119,7 @@ function embedCode(src, title, height) {
 function embedBuilder(figure, dialog) {
   const [form, preview] = [find(dialog, ".builder", HTMLFormElement), find(dialog, ".preview")];
   const frame = make("iframe", { title: "Preview of the embed", height: String(USUAL_HEIGHT) });
-  const path = `embed/${figure.spec.slug}`;
+  const path = pageOf(figure, "embed/");
   let [site, loaded] = [siteOf(figure), false];
 
   function update() {
@@ -160,7 +170,7 @@ function embedBuilder(figure, dialog) {
 /** @param {Figure} figure */
 export async function openShare(figure) {
   const dialog = find(figure.root, "dialog.share", HTMLDialogElement);
-  const [path, field] = [withQuery(figure.spec.slug, figure.query()), find(dialog, "[name=link]", HTMLInputElement)];
+  const [path, field] = [withQuery(pageOf(figure), figure.query()), find(dialog, "[name=link]", HTMLInputElement)];
   dialog.showModal();
   dialog.onclose = () => dialog.open || find(dialog, ".preview").replaceChildren();
   for (const download of findAll(dialog, "[data-extension]", HTMLAnchorElement))

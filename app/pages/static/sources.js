@@ -1,8 +1,9 @@
-// The sources of frames that a figure's markup can name: its server, or a stored grid.
+// The sources of frames that a figure's markup can name: its server, a worker, or a stored grid.
 
 import { dataOf, findAll } from "./dom.js";
 import { Refusal, request, toQuery } from "./requests.js";
 import { entryOf, nearestStop, withEntry } from "./stops.js";
+import { workerSource } from "./worker-source.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Frame, Packed, Source, Stored, Texts } from "./types.js" */
@@ -86,7 +87,12 @@ function httpSource(figure) {
     Promise.allSettled(Array.from({ length: AHEAD.lanes }, lane)).then(() => fetching === run && (fetching = null));
   }
 
-  return { get, ahead, has: (values) => kept.has(figure.frameQuery(values)) };
+  return {
+    get,
+    ahead,
+    has: (values) => kept.has(figure.frameQuery(values)),
+    ask: async (route, query) => (await request(`${spec.root}${route}/${spec.slug}?${query}`)).json(),
+  };
 }
 
 /**
@@ -117,5 +123,8 @@ function storedSource(figure, stored) {
 }
 
 /** @param {Figure} figure */
-export const ownSource = (figure) =>
-  figure.spec.stored ? storedSource(figure, figure.spec.stored) : httpSource(figure);
+export function ownSource(figure) {
+  const { stored, worker } = figure.spec;
+  if (stored) return storedSource(figure, stored);
+  return worker ? workerSource(figure, worker) : httpSource(figure);
+}

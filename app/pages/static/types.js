@@ -10,6 +10,8 @@
  * @property {string} title
  * @property {"dashboard" | "embed" | "export" | "notebook" | "inline"} kind
  * @property {string} root The server's top level, or empty where there is no server.
+ * @property {string} worker In a built site, the path from `root` to Python's script.
+ * @property {boolean} [blank] The first frame is empty, since the markup was not rendered for these values.
  * @property {string} build
  * @property {string | null} tag Names the visitor's own data.
  * @property {number} chunk
@@ -30,6 +32,8 @@
  * @property {(values: Texts, signal: AbortSignal) => Frame | Promise<Frame>} get
  * @property {(values: Texts) => boolean} [has] Whether `get` would answer at once.
  * @property {(name: string, index: number | null) => void} [ahead] Prepares the frames along one input.
+ * @property {boolean} [inTurn] It answers one request at a time, so asking again cannot hurry it.
+ * @property {(route: "api" | "link" | "qr", query: string) => Promise<any>} [ask] Python's other answers about the figure.
  */
 
 /** @typedef {(number | null)[]} Positions Null is a gap. */

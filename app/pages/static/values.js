@@ -122,9 +122,11 @@ export function wireValues(figure, panel) {
     tip.hidden = !text;
     if (!text) return;
     const sheet = figure.root.getBoundingClientRect();
+    const scale = sheet.width / figure.root.offsetWidth; // As on a slide.
+    const [x, y] = [(event.clientX - sheet.left) / scale, (event.clientY - sheet.top) / scale];
     tip.textContent = text;
-    tip.style.left = `${Math.max(0, Math.min(event.clientX - sheet.left + 12, sheet.width - tip.offsetWidth - 4))}px`;
-    tip.style.top = `${event.clientY - sheet.top - tip.offsetHeight - 10}px`;
+    tip.style.left = `${Math.max(0, Math.min(x + 12, figure.root.offsetWidth - tip.offsetWidth - 4))}px`;
+    tip.style.top = `${y - tip.offsetHeight - 10}px`;
   };
   const hide = () => (tip.hidden ||= true);
   panel.area.onpointerleave = hide;

@@ -2,7 +2,7 @@
 
 /**
  * What a page asks. It may ask at once: requests wait for Python, and are answered in order.
- * @typedef {{id: unknown, slug: string, query: string, route?: "frames" | "api"}} Request
+ * @typedef {{id: unknown, slug: string, query: string, route?: "frames" | "api" | "link" | "qr"}} Request
  */
 
 /**

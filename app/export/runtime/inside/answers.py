@@ -1,9 +1,10 @@
-"""The server's /frames and /api routes, for the worker."""
+"""The server's /frames, /api, /link and /qr routes, for the worker."""
 
 import traceback
 
 from figurebook.app.render.frames import BUG, read_frame, to_json
 from figurebook.app.state.inputs import StateError, read_state, split_query
+from figurebook.app.state.links import NEEDS_SERVER, describe_link, qr_code
 from figurebook.app.state.results import describe
 from figurebook.figures import load
 from figurebook.figures.inputs import InputError
@@ -26,8 +27,12 @@ def _answer(route: str, slug: str, texts: dict[str, str]) -> tuple[int, object]:
         figure = load(slug)
     except ValueError as error:
         return 404, {"error": str(error)}
+    if route == "link":
+        return 200, describe_link(figure, texts)
+    if route == "qr":
+        return 200, {"image": qr_code(texts.get("link", ""))}
     if figure.own_data and texts.pop("data", None) == "own":
-        return 410, {"error": "This link is for your own data, which needs figurebook's server."}
+        return 410, {"error": NEEDS_SERVER}
     if route == "api":
         return 200, describe(read_state(figure, texts).checked())
     texts.pop("present", None)

@@ -19,7 +19,8 @@ def rehearse() -> None:
         for name, kind in declared(figure.inputs).items():
             options = kind.options if isinstance(kind, Choice) else "01" if isinstance(kind, Flag) else ()
             queries += [f"{name}={option}" for option in options]
-        for route, query in [("api", ""), ("frames", "pin=default&unknown=1"), *(("frames", q) for q in queries)]:
+        others = [("api", ""), ("link", "marks=unknown"), ("qr", "link=a"), ("frames", "pin=default&unknown=1")]
+        for route, query in [*others, *(("frames", query) for query in queries)]:
             if answers.answer(route, slug, query)[0] == 500:
                 raise RuntimeError(f"{slug}?{query} fails in the browser's Python.")
     for name in _NEEDED_TO_FETCH_SPARES:

@@ -1,0 +1,84 @@
+"""The book as files for a plain host, at the server's addresses. Python runs in the reader's browser."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from figurebook.app.export.output import Folder
+from figurebook.app.export.runtime.files import Runtime, runtime_files
+from figurebook.app.pages import assets, element
+from figurebook.app.pages.controls import Kind
+from figurebook.app.pages.figure import figure_page
+from figurebook.app.pages.gallery import gallery_page
+from figurebook.app.pages.templating import render
+from figurebook.app.render.frames import read_frame, to_json
+from figurebook.app.state.view import read_view
+from figurebook.figures import SLUGS, load
+from figurebook.figures.figure import AnyFigure
+
+Files = dict[str, bytes]
+
+_RUNTIME = "runtime/"
+_PAGES: Mapping[Kind, str] = {"dashboard": "{}/index.html", "embed": "embed/{}/index.html"}
+
+
+def root_of(page: str) -> str:
+    """The site's top level, from a page such as "embed/roc/index.html"."""
+    return "../" * page.count("/") or "./"
+
+
+def page_tags(root: str, *, of_a_figure: bool = False) -> assets.Tags:
+    """For any page of a built site. It adds a missing final slash, on which relative links depend."""
+    head, tail = (render("built.html", part=part, of_a_figure=of_a_figure) for part in ("head", "tail"))
+    return assets.Tags(head + assets.served(root, plots=of_a_figure).head, tail)
+
+
+@dataclass(frozen=True)
+class StaticSite:
+    runtime: Runtime
+
+    @property
+    def worker(self) -> str:
+        """What the markup of each figure names as its source of frames."""
+        return _RUNTIME + self.runtime.worker
+
+    @property
+    def licences(self) -> str:
+        return _RUNTIME + next(name for name in self.runtime.files if name.startswith("licences"))
+
+    def files(self, figures: Iterable[AnyFigure]) -> Files:
+        """All but a front page: the scripts, Python, and each figure's pages, element and stored frames."""
+        texts = {assets.folder("") + name: assets.asset(name) for name in assets.NAMES if name != "panel.js"}
+        texts[element.SCRIPT] = element.element_script()
+        for figure in figures:
+            texts |= self._pages(figure) | _stored_frames(figure)
+        python = {_RUNTIME + name: content for name, content in self.runtime.files.items()}
+        return {name: text.encode() for name, text in texts.items()} | python
+
+    def _pages(self, figure: AnyFigure) -> dict[str, str]:
+        view = read_view(figure, {})
+        pages: dict[str, str] = {f"{assets.folder('')}{figure.slug}.html": element.element_markup(figure, self.worker)}
+        for kind, pattern in _PAGES.items():
+            root = root_of(name := pattern.format(figure.slug))
+            tags = page_tags(root, of_a_figure=True)
+            pages[name] = figure_page(view, kind, root, tags, complete=True, worker=self.worker)
+        return pages
+
+
+def _stored_frames(figure: AnyFigure) -> dict[str, str]:
+    """Where worker-source.js looks for the default and each preset."""
+    states = {"": {}} | {f"/{preset.name}": {"preset": preset.name} for preset in figure.presets}
+    folder = f"frames/{assets.build()}/{figure.slug}"
+    return {f"{folder}{name}.json": to_json(read_frame(figure, texts)[1]) for name, texts in states.items()}
+
+
+def build_site(path: Path) -> Files:
+    """Writes the whole book, and returns what it wrote."""
+    folder = Folder(path, "site")
+    pages = (pattern.format(slug) for pattern in _PAGES.values() for slug in SLUGS)
+    folder.require_free(["index.html", element.SCRIPT, *pages])
+    site = StaticSite(runtime_files())
+    gallery = gallery_page({}, page_tags("./"), licences=site.licences)
+    files = site.files(map(load, SLUGS)) | {"index.html": gallery.encode()}
+    folder.write(files)
+    return files

@@ -1,0 +1,34 @@
+"""<figure-book>: the script that defines it, the markup that it fetches, and the element as Python renders it."""
+
+from markupsafe import Markup
+
+from figurebook.app.pages import assets
+from figurebook.app.pages.figure import figure_markup
+from figurebook.app.pages.templating import render
+from figurebook.app.render.frames import to_json
+from figurebook.app.state.view import View, read_view
+from figurebook.figures.figure import AnyFigure
+
+SCRIPT = "figure-book.js"
+"""At the top level, under a name that never changes, since other people's pages hold it."""
+
+_GUEST = Markup('<div class="guest" title="">{}</div>')  # The empty title keeps the element's own from being a tooltip.
+
+
+def element_script() -> str:
+    return f"{assets.script('element.js')}.define({to_json(assets.build())});\n"
+
+
+def element_markup(figure: AnyFigure, worker: str = "") -> Markup:
+    """What an element fetches, as `<slug>.html` among the assets, and turns into the view that it asks for."""
+    return _GUEST.format(figure_markup(read_view(figure, {}), "inline", "./", complete=True, worker=worker))
+
+
+def rendered_element(view: View, root: str, worker: str = "") -> Markup:
+    """An element that holds its markup and first frame, and so shows before any script has run."""
+    return render(
+        "element.html",
+        attributes={"figure": view.state.figure.slug, **view.state.changed(), **view.options},
+        folder=assets.folder(root),
+        markup=_GUEST.format(figure_markup(view, "inline", root, worker=worker)),
+    )

@@ -1,0 +1,203 @@
+"""A built site on a plain file host, under a path."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from browsing import address, drag, expected, field, hosts, settle, shown, slider, type_value, values, visit
+from built_sites import built_site, hold_python, wait_for_python
+from playwright.sync_api import expect
+
+from figurebook.app.state.links import qr_code
+from figurebook.figures import SLUGS, load
+
+# Every sentence and readout that was in sight at any paint.
+NOTE_PAINTED = """window.seen = new Set();
+(function look() {
+  for (const part of document.querySelectorAll(".said, .readout .value, .still"))
+    if (part.checkVisibility({ visibilityProperty: true })) seen.add(part.matches(".still") ? "still" : part.textContent);
+  requestAnimationFrame(look);
+})()"""
+NOTE_QUESTIONS = """window.asked = []; window.mostInFlight = 0;
+let inFlight = 0;
+window.Worker = class extends Worker {
+  constructor(...a) { super(...a); this.addEventListener("message", ({ data }) => (inFlight -= data.type === "answer")) }
+  postMessage(message) { asked.push(message.query); mostInFlight = Math.max(mostInFlight, ++inFlight); super.postMessage(message) }
+}"""
+
+
+@pytest.fixture(scope="module")
+def book():
+    with built_site() as url:
+        yield url
+
+
+def test_the_gallery_leads_to_every_figure_and_nowhere_else(book, page):
+    page.goto(book)
+    links = page.locator("a").evaluate_all("links => links.map(link => link.href)")
+    assert links[:-1] == [f"{book}/{slug}/" for slug in SLUGS]
+    assert all(page.request.get(link, max_redirects=0).ok for link in links)
+    assert page.get_by_role("button").all_text_contents() == ["Theme"]
+    assert not page.workers and not page.errors
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_the_default_and_every_preset_show_without_python(book, page, slug):
+    hold_python(page)
+    visit(page, f"{book}/embed/{slug}")
+    assert shown(page) == expected(slug, {})
+    assert not [url for url in page.requested if "/frames/" in url]
+    for preset in load(slug).presets:
+        page.locator(f"[data-preset={preset.name}]").dispatch_event("click")
+        settle(page)
+        assert shown(page) == expected(slug, {"preset": preset.name})
+    assert not page.errors
+
+
+def test_everything_on_a_dashboard_works(book, page):
+    page.add_init_script(NOTE_QUESTIONS)
+    visit(page, f"{book}/roc")
+    wait_for_python(page)
+    drag(page, slider(page, "separation"), 30)
+    drag(page, page.locator(".knob").first, 40)
+    type_value(page, "prevalence", "3%")
+    settle(page)
+    state = address(page)
+    assert state.keys() == {"separation", "threshold", "prevalence"} and state["prevalence"] == "0.03"
+    assert shown(page) == expected("roc", state)
+
+    type_value(page, "prevalence", "lots")
+    expect(page.locator(".notice")).to_contain_text("lots")
+    page.get_by_role("button", name="Pin").click()
+    type_value(page, "separation", "3")
+    settle(page)
+    expect(page.locator(".readout .change").first).to_be_visible()
+
+    page.get_by_role("button", name="Share").click()
+    link = page.locator("dialog.share [name=link]").input_value()
+    assert link.startswith(f"{book}/roc/?separation=3&")
+    expect(page.locator("dialog.share .qr")).to_have_attribute("src", qr_code(link))
+    assert f'src="{book}/embed/roc/?separation=3' in page.locator("[name=snippet]").input_value()
+    assert not page.locator("[download], [data-open-data], [data-action=lecture]").count()
+    assert page.evaluate("mostInFlight") == 1
+    assert hosts(page) == {urlsplit(book).netloc} and not page.errors
+
+
+def test_a_drag_asks_for_the_charts_in_sight_and_frames_ahead(book, new_page):
+    page = new_page(400, 700)
+    page.add_init_script(NOTE_QUESTIONS)
+    visit(page, f"{book}/roc/")
+    wait_for_python(page)
+    control = slider(page, "separation")
+    control.hover()
+    page.mouse.down()
+    page.wait_for_function("asked.length > 12")
+    panels = page.locator("[data-panel]").count()
+    assert all(len(query.partition("charts=")[2].split(",")) < panels for query in page.evaluate("asked.slice(-5)"))
+    assert page.evaluate("""() => {
+      const { figure } = figurebook, stops = figure.stops("separation");
+      figure.set({ separation: stops[stops.indexOf(figure.values.separation) + 1] });
+      return !figure.waiting;
+    }""")
+    page.mouse.up()
+    settle(page)
+    whole = page.evaluate("figurebook.figure.source().ask('frames', figurebook.figure.query())")
+    assert page.evaluate("figurebook.figure.frame").items() >= whole.items()
+
+
+def test_a_link_never_shows_the_defaults_numbers_and_keeps_a_move_made_meanwhile(book, site, new_page):
+    query = "separation=2.50&prevalence=lots&charts=roc,precision&theme=dark&title=Week+3&utm_source=mail"
+    page, served = new_page(), new_page()
+    page.add_init_script(NOTE_PAINTED)
+    release = hold_python(page)
+    visit(page, f"{book}/embed/roc?{query}")
+    expect(page.locator(".figurebook .progress")).to_contain_text("Computing")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(field(page, "separation")).to_have_value("2.50")
+    slider(page, "threshold").press("ArrowRight")
+    threshold = values(page)["threshold"]
+    assert page.evaluate("[...seen].filter(Boolean)") == []
+
+    release()
+    wait_for_python(page)
+    settle(page)
+    assert shown(page) == expected("roc", {"separation": "2.5", "threshold": threshold})
+    assert expected("roc", {})[0] not in page.evaluate("[...seen]")
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    visit(served, f"{site}/embed/roc?{query}")
+    for part in (".notice span", "h1"):
+        assert page.locator(part).inner_text() == served.locator(part).inner_text()
+    for script in ("document.title", "document.documentElement.dataset.theme", "figurebook.figure.options"):
+        assert page.evaluate(script) == served.evaluate(script)
+    page.get_by_role("button", name="Reset").click()
+    settle(page)
+    assert shown(page) == shown(served)
+
+
+def test_a_presets_link_needs_no_python_and_stays_as_given(book, page):
+    page.add_init_script(NOTE_PAINTED)
+    hold_python(page)
+    visit(page, url := f"{book}/roc/?preset=rare-positives&present=1")
+    settle(page)
+    assert shown(page) == expected("roc", {"preset": "rare-positives"})
+    assert not {"still", expected("roc", {})[0]} & set(page.evaluate("[...seen]"))
+    expect(page.get_by_role("button", name="Full screen")).to_be_visible()
+    assert page.url == url
+    page.get_by_role("button", name="Leave").click()
+    expect(page.get_by_role("button", name="Present")).to_be_visible()
+    settle(page)
+    assert shown(page) == expected("roc", {"preset": "rare-positives"})
+
+
+def test_a_pinned_and_hidden_link_is_the_servers(book, site, new_page):
+    pages = new_page(), new_page()
+    for page, root in zip(pages, (book, site), strict=True):
+        visit(page, f"{root}/roc?pin=separation%3D0.50&hide=true")
+    wait_for_python(pages[0])
+    settle(pages[0])
+    for script in ("figurebook.figure.options", "document.querySelector('.readouts').innerText"):
+        assert pages[0].evaluate(script) == pages[1].evaluate(script)
+
+
+def test_a_move_before_python_hides_the_numbers_that_it_left(book, page):
+    hold_python(page)
+    visit(page, f"{book}/roc/")
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    slider(page, "separation").press("ArrowRight")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator(".said")).to_be_hidden()
+    expect(page.locator(".readout .value").first).to_be_hidden()
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".said")).to_have_text(expected("roc", {})[0])
+    expect(page.locator(".said")).to_be_visible()
+
+
+@pytest.mark.parametrize("missing", ["worker-*.js", "libraries-*.bin"])
+def test_without_python_the_page_says_so_and_stays_readable(book, page, missing):
+    page.context.route(f"**/runtime/{missing}", lambda route: route.fulfill(status=404))
+    visit(page, f"{book}/roc/?separation=2.5")
+    expect(page.locator(".notice")).to_contain_text("Python could not be loaded")
+    expect(page.locator(".figurebook .progress")).to_have_text("These values cannot be shown without Python.")
+    assert shown(page) == ("", []) and page.url.endswith("separation=2.5")
+    expect(page.get_by_role("heading", name="How to read it")).to_be_visible()
+    page.locator("[data-preset=rare-positives]").click()
+    settle(page)
+    before = values(page)
+    slider(page, "separation").press("ArrowRight")
+    expect(page.locator(".notice")).to_contain_text("Python could not be loaded")
+    assert values(page) == before and shown(page) == expected("roc", {"preset": "rare-positives"})
+    expect(page.locator(".said")).to_be_visible()
+
+
+def test_without_its_scripts_a_link_shows_no_numbers(book, page):
+    page.route("**/figurebook.js", lambda route: route.abort())
+    page.goto(f"{book}/roc/?separation=2.5")
+    expect(page.get_by_text("scripts could not be loaded")).to_be_visible()
+    expect(page.locator(".said")).to_be_hidden()
+
+
+def test_a_host_need_not_add_the_final_slash(page):
+    hold_python(page)
+    with built_site(adds_slash=False) as url:
+        visit(page, f"{url}/embed/roc?preset=rare-positives")
+        settle(page)
+        assert shown(page) == expected("roc", {"preset": "rare-positives"})
