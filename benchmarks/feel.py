@@ -156,14 +156,14 @@ def open_page(browser, url):
     return page
 
 
-def grab(page, control):
+def grab(page, control, hold_ms=600):
     """Press a slider or a handle; returns where."""
     control.scroll_into_view_if_needed()
     box = control.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
-    page.wait_for_timeout(600)
+    page.wait_for_timeout(hold_ms)
     return x, y
 
 
