@@ -4,9 +4,9 @@ Whatever their order in a chart, heat maps and areas are painted first, then lin
 come and go between frames. What lies beyond the axes is clipped, infinities included.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -151,12 +151,14 @@ Marks: TypeAlias = "Mark | Iterable[Marks] | None"
 """A mark, nothing, or lists of these to any depth."""
 
 
-def flattened(marks: Marks) -> Iterator[Mark]:
-    if isinstance(marks, Iterable):
-        for part in marks:
-            if isinstance(part, Mark):  # Far quicker than asking each mark whether it is iterable.
-                yield part
-            else:
-                yield from flattened(part)
-    elif marks is not None:
-        yield marks
+def flattened(marks: Marks) -> list[Mark]:
+    flat: list[Any] = []
+    parts: Any = marks if hasattr(marks, "__iter__") else [marks]
+    for part in parts:
+        if hasattr(part, "__iter__"):
+            if isinstance(part, str):
+                raise TypeError(f"{part!r} is text, not a mark. Put it in a Label.")
+            flat += flattened(part)
+        elif part is not None:
+            flat.append(part)
+    return flat

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from figurebook.figures.digits import number
 from figurebook.figures.marks import Mark, Marks, Role, flattened
@@ -44,6 +44,13 @@ class Axis:
     lanes: bool = False
     """A position means only the tick that is nearest."""
 
+    def __post_init__(self) -> None:
+        if self.ticks is not None and not isinstance(self.ticks, tuple | Mapping):
+            object.__setattr__(self, "ticks", tuple(self.ticks))
+
+    def __hash__(self) -> int:
+        return hash((self.label, self.low, self.high))
+
     def padded(self, before: float, after: float | None = None) -> "Axis":
         """With a margin at each end, as shares of its length."""
         after = before if after is None else after
@@ -81,7 +88,7 @@ class Layer(NamedTuple):
     top: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chart:
     name: str
     title: str
@@ -101,12 +108,14 @@ class Chart:
     @cached_property
     def layers(self) -> tuple[Layer, ...]:
         """The chart itself, then any strip."""
-        own = Layer(self.y, tuple(flattened(self.marks)), self.strip.share if self.strip else 0, 1)
-        return (own, Layer(self.strip.y, tuple(flattened(self.strip.marks)), 0, own.bottom)) if self.strip else (own,)
+        own = Layer(self.y, cast(tuple[Mark, ...], self.marks), self.strip.share if self.strip else 0, 1)
+        if not self.strip:
+            return (own,)
+        return own, Layer(self.strip.y, cast(tuple[Mark, ...], self.strip.marks), 0, own.bottom)
 
-    @property
+    @cached_property
     def every_mark(self) -> tuple[Mark, ...]:
-        return tuple(mark for layer in self.layers for mark in layer.marks)
+        return sum((layer.marks for layer in self.layers), ())
 
 
 @dataclass(frozen=True)

@@ -66,37 +66,34 @@ class Scale(NamedTuple):
             share = (math.log(value) - math.log(axis.low)) / (math.log(axis.high) - math.log(axis.low))
         return self.start + (self.end - self.start) * share
 
-    def ticks(self) -> list[Tick]:
-        """Kept where they can be, since most axes are the same from one frame to the next."""
-        return list(_kept_ticks(self)) if isinstance(self.axis.ticks, tuple | None) else self._ticks()
-
-    def _ticks(self) -> list[Tick]:
-        axis = self.axis
-        if isinstance(axis.ticks, Mapping):
-            named = list(axis.ticks.items())
-        else:
-            ends = sorted((axis.low, axis.high))
-            values = _round_values(ends[0], ends[1], axis.log) if axis.ticks is None else axis.ticks
-            named = [(value, _tick_text(axis, value)) for value in values]
-        placed = (Tick(self.place_one(value), text, axis.grid) for value, text in named)
-        return [tick for tick in placed if self.start - 0.001 <= tick.position <= self.end + 0.001]
+    def ticks(self) -> tuple[Tick, ...]:
+        return _ticks(self)
 
 
-_kept_ticks = lru_cache(maxsize=512)(Scale._ticks)
+@lru_cache(maxsize=512)
+def _ticks(scale: Scale) -> tuple[Tick, ...]:
+    axis = scale.axis
+    if isinstance(axis.ticks, Mapping):
+        named = list(axis.ticks.items())
+    else:
+        ends = sorted((axis.low, axis.high))
+        values = _round_values(ends[0], ends[1], axis.log) if axis.ticks is None else axis.ticks
+        named = [(value, _tick_text(axis, value)) for value in values]
+    placed = (Tick(scale.place_one(value), text, axis.grid) for value, text in named)
+    return tuple(tick for tick in placed if scale.start - 0.001 <= tick.position <= scale.end + 0.001)
 
 
 def upright(layer: Layer) -> Scale:
     return Scale(layer.y, layer.bottom, layer.top)
 
 
-def y_ticks(chart: Chart) -> list[Tick]:
+def y_ticks(chart: Chart) -> tuple[Tick, ...]:
     """A strip with no ticks shows its label as one."""
     own, *strips = map(upright, chart.layers)
     below = (strip.ticks() or [Tick(strip.place_one("centre"), strip.axis.label, False)] for strip in strips)
-    return [*own.ticks(), *(tick for ticks in below for tick in ticks if tick.text)]
+    return (*own.ticks(), *(tick for ticks in below for tick in ticks if tick.text))
 
 
-@lru_cache(maxsize=512)
 def _round_values(low: float, high: float, log: bool) -> tuple[float, ...]:
     if log:
         decades = range(math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9) + 1)

@@ -73,7 +73,7 @@ def _cell_html(cell: str | Cell, scope: str = "") -> str:
         content = mathml(cell.text) if cell.tex else escape(cell.text)
         content = f"<s>{content}</s>" if cell.struck else content
         content += f"<small>{escape(cell.detail)}</small>" if cell.detail else ""
-        classes = f' class="{" ".join([cell.role, *(style for style in _CELL_STYLES if getattr(cell, style))])}"'
+        classes = f' class="{" ".join([cell.role, *filter(vars(cell).get, _CELL_STYLES)])}"'
     if scope and content:
         return f'<th scope="{scope}"{classes}><span>{content}</span></th>'
     return f"<td{classes}><span>{content}</span></td>"
@@ -98,7 +98,8 @@ def key_html(panel: Chart | Table) -> str:
     return "".join(entries) + escape(panel.note)
 
 
-def _axis_html(label: str, ticks: Sequence[Tick], name: str, edge: str) -> str:
+@lru_cache(maxsize=512)
+def _axis_html(label: str, ticks: tuple[Tick, ...], name: str, edge: str) -> str:
     marks = "".join(
         f'<span{" class=gridded" * ruled} style="{edge}:{100 * at:.2f}%"><i>{escape(text)}</i></span>'
         for at, text, ruled in ticks

@@ -73,10 +73,15 @@ def _traits(mark: Mark) -> _Traits:
     return _Traits(type(mark), mark.role, slug_of(mark.slug or mark.name), "")
 
 
+_known: WeakKeyDictionary[Chart, dict[int, str]] = WeakKeyDictionary()
+
+
 def mark_slugs(chart: Chart) -> dict[int, str]:
     """Each mark's slug, by the mark's `id`. It is empty for decoration that belongs to no mark, which always shows."""
-    marks = chart.every_mark
-    return dict(zip(map(id, marks), _slugs(tuple(map(_traits, marks))), strict=True))
+    if (slugs := _known.get(chart)) is None:
+        marks = chart.every_mark
+        slugs = _known[chart] = dict(zip(map(id, marks), _slugs(tuple(map(_traits, marks))), strict=True))
+    return slugs
 
 
 class Slugs(NamedTuple):
