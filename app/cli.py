@@ -30,11 +30,14 @@ def _settings(pairs: Sequence[str]) -> dict[str, str]:
 
 def _serve(arguments: argparse.Namespace) -> None:
     from figurebook.app.lessons.lecture import open_lecture
+    from figurebook.app.state.authored.files import named_figure
 
     if not 0 <= arguments.port <= 65535:
         raise ValueError(f"--port cannot be {arguments.port}: it must be from 0 to 65535.")
     if arguments.max_sessions < 0:
         raise ValueError(f"--max-sessions cannot be {arguments.max_sessions}: it must be 0 or more.")
+    for name in arguments.files:
+        named_figure(name)
     lecture = open_lecture(arguments.lecture) if arguments.lecture else None
 
     from figurebook.app.server.application import serve
@@ -46,9 +49,17 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> None:
+    from figurebook.app.state.authored.files import named_figure
     from figurebook.app.state.listing import figure_listing, gallery_listing
 
-    print(figure_listing(arguments.slug) if arguments.slug else gallery_listing())
+    print(figure_listing(named_figure(arguments.slug)) if arguments.slug else gallery_listing())
+
+
+def _new(arguments: argparse.Namespace) -> None:
+    from figurebook.app.starters import write_starter
+
+    write_starter(arguments.file)
+    print(f"Wrote {arguments.file}\nTo see it: figurebook serve {shlex.quote(str(arguments.file))}")
 
 
 def _read_data(kind: "FileKind", paths: Sequence[Path], arguments: argparse.Namespace) -> "Loaded":
@@ -60,10 +71,10 @@ def _read_data(kind: "FileKind", paths: Sequence[Path], arguments: argparse.Name
 
 
 def _figure(arguments: argparse.Namespace) -> "tuple[AnyFigure, Loaded | None]":
+    from figurebook.app.state.authored.files import named_figure
     from figurebook.app.state.own_data import kind_of
-    from figurebook.figures import load
 
-    figure = load(arguments.slug)
+    figure = named_figure(arguments.slug)
     if not arguments.data:
         if choice := read_choice(vars(arguments)):
             raise ValueError(f"To use {flags(choice)}, you need --data FILE.")
@@ -173,7 +184,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
         added.set_defaults(run=run)
         if of_a_state:
-            added.add_argument("slug", metavar="SLUG", help="a figure, from `figurebook list`")
+            added.add_argument("slug", metavar="SLUG", help="a figure, from `figurebook list`, or your own FILE.py")
             added.add_argument("settings", metavar="name=value", nargs="*", help="an input, or preset=NAME")
             added.add_argument(
                 "--data", type=Path, action="append", default=[], metavar="FILE", help="your own file, or `example`"
@@ -182,6 +193,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         return added
 
     serve = command("serve", _serve, "serve every figure")
+    serve.add_argument("files", metavar="FILE", nargs="*", help="figures of your own (.py), reloaded when saved")
     serve.add_argument("--port", type=int, default=PORT, metavar="N", help="default: %(default)s; 0 picks a free one")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
     serve.add_argument("--share", action="store_true", help="let other devices on the local network in")
@@ -198,6 +210,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
     command("list", _list, "list the figures, or one figure's inputs and presets").add_argument(
         "slug", metavar="SLUG", nargs="?"
+    )
+    command("new", _new, "write a small figure or lesson to start from").add_argument(
+        "file", type=Path, metavar="FILE", help="FILE.py for a figure, or FILE.md for a lesson"
     )
     command("compute", _compute, "print a figure's results as JSON", of_a_state=True)
 
@@ -249,7 +264,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except ValueError as error:
-        print(f"figurebook: {error}", file=sys.stderr)
+        print(f"figurebook: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
     except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import param
@@ -12,9 +13,10 @@ from figurebook.app.pages.figure import figure_markup
 from figurebook.app.pages.templating import script_json
 from figurebook.app.panel_adapter import HANDOVER, Channel
 from figurebook.app.render.frames import BUG, Frame, FrameOptions, difference, make_frame, read_request
+from figurebook.app.state.authored.completion import completed, is_whole
+from figurebook.app.state.authored.files import named_figure
 from figurebook.app.state.inputs import State, StateError, input_texts, read_state, split_query, write_values
 from figurebook.app.state.view import read_view
-from figurebook.figures import load
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import declared
 
@@ -102,13 +104,17 @@ class Dashboard(Channel):
         return make_frame(known or read_state(self.figure, texts).checked(), self._options)
 
 
-def dashboard(figure: str | AnyFigure, /, **values: object) -> Dashboard:
+def dashboard(figure: str | Path | AnyFigure, /, **values: object) -> Dashboard:
     """A figure's live dashboard, for Jupyter or for your own Panel app.
 
+    `figure` is a slug, the path of a figure's file, or a `Figure`.
     `values` are what a link may hold: inputs, `preset`, and the view's words, such as `charts` and `bare`. Set or
     watch the result's `inputs` to move it from Python, or to follow it.
     """
-    figure = load(figure) if isinstance(figure, str) else figure
+    if isinstance(figure, str | Path):
+        figure = named_figure(figure)
+    elif not is_whole(figure):
+        figure = completed(figure)
     view = read_view(figure, write_values(values), ignore_unknown=False).checked()
     theme = view.options.get("theme", "light")
     style, body = assets.asset("figurebook.css"), figure_markup(view, "notebook")

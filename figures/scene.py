@@ -95,7 +95,7 @@ class Chart:
     x: Axis
     y: Axis
     marks: Marks
-    description: str
+    description: str = ""
     """What the chart shows now, for a reader who cannot see it."""
     _: KW_ONLY
     note: str = ""

@@ -56,6 +56,7 @@ LAYERS = (
     "dashboard",
     "server",
     "evals",
+    "starters",
     "cli",
 )
 PARTS_OF_APP = sorted(path for path in (ROOT / "app").glob("[!_]*") if path.name != "py.typed")

@@ -21,14 +21,14 @@ from figurebook.app.server import element_routes, lecture_routes, routes, sessio
 from figurebook.app.server.addresses import Listening
 from figurebook.app.server.connections import Connections, most_connections
 from figurebook.app.server.handler import Site
-from figurebook.figures import SLUGS
+from figurebook.figures import OWN
 
 LONGEST_LINK = 256 * 2**10
 
 
 def make_application(site: Site, prefix: str) -> BokehTornado:
     server = BokehTornado(
-        {f"/{slug}": sessions.application(slug) for slug in SLUGS},
+        {"/": sessions.application()},
         prefix=prefix,
         use_index=False,
         check_unused_sessions_milliseconds=2000,
@@ -62,9 +62,8 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
         ("/lecture/save", lecture_routes.SaveLecture, shared),
         ("/([^/]+)/token", sessions.Token, shared),
     ]
-    for path, context in server.applications.items():
-        options = {"application_context": context, "bokeh_websocket_path": f"{prefix}{path}/ws"}
-        table.append((f"{path}/ws", sessions.Socket, shared | options))
+    session = {"application_context": server.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
+    table.append(("/[^/]+/ws", sessions.Socket, shared | session))
     table.append(("/([^/]+)/?", sessions.DashboardPage, shared))
     rules = [(re.escape(prefix) + pattern, handler, options) for pattern, handler, options in table]
     if prefix:
@@ -102,6 +101,10 @@ async def _run(sockets: list[socket.socket], site: Site, prefix: str, browse: bo
     site.listening = Listening(bound, port, prefix)
     shared, start = site.listening.shared_urls(), site.listening.own_url() + ("lecture" if site.lecture else "")
     lines = [f"figurebook is at {start}", *(f"On the local network: {url}" for url in shared), "Press Ctrl-C to stop."]
+    own = {slug: site.listening.own_url() + slug for slug in OWN}
+    lines[1:1] = [f"{OWN[slug].title} is at {url}" for slug, url in own.items()]
+    if len(own) == 1 and not site.lecture:
+        (start,) = own.values()
     print(*lines, sep="\n", flush=True)
     if browse:
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, start)

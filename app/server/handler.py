@@ -14,6 +14,7 @@ from figurebook.app.render.frames import BUG, to_json
 from figurebook.app.server import work
 from figurebook.app.server.addresses import Listening
 from figurebook.app.server.uploads import Uploads
+from figurebook.app.state.authored.files import edition_of
 from figurebook.app.state.inputs import StateError, split_query
 from figurebook.app.state.own_data import Loaded, kind_of
 from figurebook.figures import load
@@ -68,6 +69,8 @@ class Handler(RequestHandler):
         """Set once the reply depends on a visitor's data, so that nothing keeps it."""
         self.own_data: Loaded | None = None
         """That data, if it is there."""
+        self.edition = ""
+        """Set once the reply depends on an author's file, which may be saved again: only the server keeps it."""
 
     def set_default_headers(self) -> None:
         self.set_header("X-Content-Type-Options", "nosniff")
@@ -89,9 +92,11 @@ class Handler(RequestHandler):
 
     def figure(self, slug: str) -> AnyFigure:
         try:
-            return load(slug)
+            figure = load(slug)
         except ValueError as error:
             raise Refused(404, str(error)) from None
+        self.edition = self.edition or edition_of(figure)
+        return figure
 
     @property
     def visitor(self) -> str:
@@ -136,7 +141,7 @@ class Handler(RequestHandler):
     async def remembered(self, make: Callable[[], Awaitable[bytes]], variant: str = "") -> bytes:
         if self.private:
             return await make()
-        return await self.site.answers.get(f"{variant} {self.request.uri}", make)
+        return await self.site.answers.get(f"{variant} {self.edition} {self.request.uri}", make)
 
     @contextmanager
     def queueing_for_a_picture(self) -> Iterator[None]:
@@ -150,7 +155,7 @@ class Handler(RequestHandler):
 
     def send(self, body: str | bytes, content_type: str, cache: str = NEVER) -> None:
         self.set_header("Content-Type", content_type)
-        self.set_header("Cache-Control", NEVER if self.private else cache)
+        self.set_header("Cache-Control", NEVER if self.private or self.edition else cache)
         self.finish(body)
 
     def send_zipped(self, body: bytes, content_type: str, cache: str) -> None:

@@ -13,10 +13,12 @@ from figurebook.app.pages.templating import render
 from figurebook.app.render.frames import frame_or_none, pack, read_frame, to_json
 from figurebook.app.server import work
 from figurebook.app.server.handler import BRIEFLY, HTML, JSON, Handler, Refused
+from figurebook.app.state.authored.files import edition_of
 from figurebook.app.state.inputs import read_state
 from figurebook.app.state.own_data import figures_taking, kind_of
 from figurebook.app.state.results import describe
 from figurebook.app.state.view import read_view
+from figurebook.figures import OWN
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import declared
 
@@ -88,7 +90,8 @@ class Gallery(PageHandler):
             own = {"": self.site.lecture} if self.site.lecture else {}
             return work.zipped(gallery_page(own | shipped_lectures()))
 
-        body = await self.site.answers.get("/", lambda: work.in_thread(make))
+        key = " ".join(["/", *map(edition_of, list(OWN.values()))])
+        body = await self.site.answers.get(key, lambda: work.in_thread(make))
         self.send_zipped(body, HTML, "no-cache")
 
 

@@ -19,26 +19,27 @@ from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
 from figurebook.app.server.handler import HTML, JSON, NEVER, Handler, Refused, Site
 from figurebook.app.server.routes import PageHandler
-from figurebook.figures import load
+from figurebook.figures import OWN, SLUGS, load
 
 CROWDED = "The server has no room for another full dashboard just now, so this is the lighter page."
 
 
-def _open_session(slug: str, document: Document) -> None:
-    figure = load(slug)
+def _open_session(document: Document) -> None:
+    request = cast(Any, document.session_context).request
+    figure = load(request.path.split("/")[-2])
     run = partial(work.frames.run, work.Priority.MOVE)
     Dashboard(figure, figure.inputs(), run).server_doc(document, title=figure.title, location=False)
 
 
-def application(slug: str) -> Application:
-    return Application(FunctionHandler(partial(_open_session, slug)))
+def application() -> Application:
+    """One for all figures, since a lesson may name a new one at any time. The socket's address says which."""
+    return Application(FunctionHandler(_open_session))
 
 
 def _is_full(handler: RequestHandler, site: Site) -> bool:
     """A socket comes before its session, and a session outlasts its socket, so both are counted."""
     server = cast(BokehTornado, handler.application)
-    sessions = sum(len(server.get_sessions(path)) for path in server.app_paths)
-    return max(sessions, len(site.seated)) >= site.most_sessions
+    return max(len(server.get_sessions("/")), len(site.seated)) >= site.most_sessions
 
 
 def _new_token() -> str:
@@ -76,6 +77,8 @@ class Socket(WSHandler):
         return WebSocketHandler.check_origin(self, origin)
 
     async def prepare(self) -> None:
+        if self.request.path.split("/")[-2] not in (*OWN, *SLUGS):
+            raise Refused(404, "There is no such figure.")
         if _is_full(self, self.site):
             raise Refused(503, CROWDED)
         self.site.seated.add(self)

@@ -3,6 +3,7 @@
 from figurebook.app.state.slugs import usual_slugs
 from figurebook.app.state.view import panel_names
 from figurebook.figures import PARTS, SLUGS, load
+from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import declared
 
 
@@ -13,12 +14,11 @@ def gallery_listing() -> str:
     )
 
 
-def figure_listing(slug: str) -> str:
-    figure = load(slug)
-    lines = [f"{figure.title}: {figure.summary}", "", "Inputs"]
+def figure_listing(figure: AnyFigure) -> str:
+    lines = [f"{figure.title}: {figure.summary}".removesuffix(": "), "", "Inputs"]
     for name, kind in declared(figure.inputs).items():
-        lines += [f"  {name}={kind.write(kind.default)}", f"      {kind.doc} Takes {kind.allowed}."]
-    lines += ["", "Presets"]
+        lines += [f"  {name}={kind.write(kind.default)}", "      " + f"{kind.doc} Takes {kind.allowed}.".lstrip()]
+    lines += ["", "Presets"] if figure.presets else []
     for preset in figure.presets:
         lines += [f"  {preset.name}", f"      {preset.point}"]
     slugs = usual_slugs(figure)

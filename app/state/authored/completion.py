@@ -118,6 +118,11 @@ def _script(name: str, inputs: Any) -> str:
     return f"from figurebook.app.dashboard import dashboard\n\ndashboard({name}{values})"
 
 
+def is_whole(figure: AnyFigure) -> bool:
+    functions = figure.compute, figure.python
+    return not_given not in functions and all([figure.slug, figure.title, figure.layout, figure.controls])
+
+
 def completed(figure: AnyFigure, author: Author | None = None, file_name: str = "") -> AnyFigure:
     """Raises `FigureError` unless the figure can be drawn at its defaults."""
     author = author or Author(getattr(getattr(figure.draw, "__code__", None), "co_filename", "figure"))

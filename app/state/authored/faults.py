@@ -23,11 +23,8 @@ class FigureError(StateError):
     def __init__(self, place: Place, what: str) -> None:
         file, line = place
         super().__init__([f"{Path(file).name}:{line}: {what[:600]}" if line else f"{Path(file).name}: {what[:600]}"])
-        self.place = place
-
-    def with_code(self) -> str:
-        """For a terminal. Pages do not show an author's code."""
-        return f"{self}\n    {linecache.getline(*self.place).strip()}".rstrip()
+        if code := linecache.getline(file, line).strip():  # For a terminal. Pages do not show an author's code.
+            self.add_note(f"    {code}")
 
 
 class Slip(Exception):
@@ -66,7 +63,7 @@ class Author:
         fault = FigureError(place, what)
         if (place, type(error)) not in self._told:  # A drag may meet it a hundred times.
             self._told.add((place, type(error)))
-            log.error("%s", fault.with_code())
+            log.error("%s", "\n".join([str(fault), *getattr(fault, "__notes__", ())]))
         return fault
 
     @contextmanager

@@ -4,12 +4,14 @@ import inspect
 import itertools
 import os
 import re
+import secrets
 import threading
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
+from weakref import WeakKeyDictionary
 
 from figurebook.app.state.authored.completion import completed
 from figurebook.app.state.authored.faults import Author, FigureError, Slip
@@ -18,7 +20,7 @@ from figurebook.figures import OWN, SLUGS, load
 from figurebook.figures.figure import AnyFigure, Figure, not_given
 
 ROUTES = (
-    "api", "assets", "changes", "data", "download", "embed", "frames", "healthz", "images", "learn", "lecture", "link",
+    "api", "assets", "data", "download", "embed", "frames", "healthz", "images", "learn", "lecture", "link",
     "qr", "report", "runtime", "static",
 )  # fmt: skip
 """First parts of an address that a server or a built site has another use for."""
@@ -27,6 +29,12 @@ FILES: "dict[Path, FigureFile]" = {}
 """Every file that this process has been told to open."""
 
 _opening = threading.RLock()
+_editions: WeakKeyDictionary[AnyFigure, str] = WeakKeyDictionary()
+
+
+def edition_of(figure: AnyFigure) -> str:
+    """New each time that a file runs, since what it draws may depend on more than its text. Empty for other figures."""
+    return _editions.get(figure, "")
 
 
 def is_file_name(name: str) -> bool:
@@ -96,6 +104,7 @@ class FigureFile:
             raise
         if self.run:
             self.run.close()
+        _editions[figure] = secrets.token_hex(6)
         self.run, self.slug, OWN[slug] = run, slug, figure
         return figure
 
