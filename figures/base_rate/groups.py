@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -144,6 +145,7 @@ def _shares(rate: float) -> tuple[str, str]:
     return short_percent(rate, 6), short_percent(min(rest, math.nextafter(1, 0)) if rate else rest, 6)
 
 
+@lru_cache(maxsize=16)
 def _fork(x: float, spread: float, top: float, bottom: float, left: str, right: str) -> Marks:
     height = top - 0.3 * (top - bottom)
     return [
