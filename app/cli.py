@@ -30,6 +30,7 @@ def _settings(pairs: Sequence[str]) -> dict[str, str]:
 
 def _serve(arguments: argparse.Namespace) -> None:
     from figurebook.app.lessons.lecture import open_lecture
+    from figurebook.app.lessons.shelf import Shelf
     from figurebook.app.state.authored.files import named_figure
 
     if not 0 <= arguments.port <= 65535:
@@ -38,13 +39,15 @@ def _serve(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--max-sessions cannot be {arguments.max_sessions}: it must be 0 or more.")
     for name in arguments.files:
         named_figure(name)
-    lecture = open_lecture(arguments.lecture) if arguments.lecture else None
+    lessons = [Path(name) for name in arguments.lecture if name.lower().endswith(".md")]
+    lecture = next((open_lecture(name) for name in arguments.lecture if Path(name) not in lessons), None)
+    shelf = Shelf(lessons)
 
     from figurebook.app.server.application import serve
     from figurebook.app.server.handler import Site
 
     address = arguments.address or ("0.0.0.0" if arguments.share else "127.0.0.1")
-    site = Site(most_sessions=arguments.max_sessions, lecture=lecture)
+    site = Site(most_sessions=arguments.max_sessions, lecture=lecture, shelf=shelf)
     serve(site, address=address, port=arguments.port, prefix=arguments.prefix, browse=not arguments.no_browser)
 
 
@@ -154,9 +157,11 @@ def _export_lecture(arguments: argparse.Namespace) -> None:
 
 def _build(arguments: argparse.Namespace) -> None:
     from figurebook.app.export.site import build_site
+    from figurebook.app.lessons.shelf import named_lessons, open_all
 
+    lessons = open_all(named_lessons(arguments.lessons))
     print("Building. The first time, this fetches Python for browsers, which can take a minute.", file=sys.stderr)
-    files = build_site(arguments.output)
+    files = build_site(arguments.output, lessons)
     print(f"Wrote {arguments.output} ({len(files)} files, {sum(map(len, files.values())) / 1e6:.0f} MB)")
     print(f"To see it: python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(arguments.output))}")
 
@@ -199,7 +204,13 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     serve.add_argument("--share", action="store_true", help="let other devices on the local network in")
     serve.add_argument("--address", metavar="A", help="the address to listen on; default: 127.0.0.1")
     serve.add_argument("--prefix", default="", metavar="P", help="serve under this path, such as /figures")
-    serve.add_argument("--lecture", metavar="FILE", help="open this lecture file, or a shipped lecture by name")
+    serve.add_argument(
+        "--lecture",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a lesson's file, or a shipped lecture's name; repeat for a course",
+    )
     serve.add_argument(
         "--max-sessions",
         type=int,
@@ -229,7 +240,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     lecture.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     lecture.add_argument("--steps", type=int, default=25, metavar="N", help="values a slider; default: %(default)s")
 
-    build = command("build", _build, "write every figure as a static site, with every control live")
+    build = command("build", _build, "write the book, or your lessons, as a static site with every control live")
+    build.add_argument("lessons", type=Path, nargs="*", metavar="LESSON.md", help="only these, and their figures")
     build.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
 
     report = command("report", _report, "write a self-contained report on a file of predictions")

@@ -1,11 +1,14 @@
 """The book as files for a plain host, at the server's addresses. Python runs in the reader's browser."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from figurebook.app.export.output import Folder
 from figurebook.app.export.runtime.files import Runtime, runtime_files
+from figurebook.app.lessons.model import IMAGES, Lesson
+from figurebook.app.lessons.page import course_page, lesson_page
+from figurebook.app.lessons.shelf import book_lessons, open_all
 from figurebook.app.pages import assets, element
 from figurebook.app.pages.controls import Kind
 from figurebook.app.pages.figure import figure_page
@@ -19,6 +22,7 @@ from figurebook.figures.figure import AnyFigure
 Files = dict[str, bytes]
 
 _RUNTIME = "runtime/"
+_LESSON = "learn/{}/index.html"
 _PAGES: Mapping[Kind, str] = {"dashboard": "{}/index.html", "embed": "embed/{}/index.html"}
 
 
@@ -31,6 +35,10 @@ def page_tags(root: str, *, of_a_figure: bool = False) -> assets.Tags:
     """For any page of a built site. It adds a missing final slash, on which relative links depend."""
     head, tail = (render("built.html", part=part, of_a_figure=of_a_figure) for part in ("head", "tail"))
     return assets.Tags(head + assets.served(root, plots=of_a_figure).head, tail)
+
+
+def asset_files() -> Files:
+    return {assets.folder("") + name: assets.asset(name).encode() for name in assets.NAMES if name != "panel.js"}
 
 
 @dataclass(frozen=True)
@@ -48,12 +56,11 @@ class StaticSite:
 
     def files(self, figures: Iterable[AnyFigure]) -> Files:
         """All but a front page: the scripts, Python, and each figure's pages, element and stored frames."""
-        texts = {assets.folder("") + name: assets.asset(name) for name in assets.NAMES if name != "panel.js"}
-        texts[element.SCRIPT] = element.element_script()
+        texts = {element.SCRIPT: element.element_script()}
         for figure in figures:
             texts |= self._pages(figure) | _stored_frames(figure)
         python = {_RUNTIME + name: content for name, content in self.runtime.files.items()}
-        return {name: text.encode() for name, text in texts.items()} | python
+        return asset_files() | {name: text.encode() for name, text in texts.items()} | python
 
     def _pages(self, figure: AnyFigure) -> dict[str, str]:
         view = read_view(figure, {})
@@ -72,13 +79,31 @@ def _stored_frames(figure: AnyFigure) -> dict[str, str]:
     return {f"{folder}{name}.json": to_json(read_frame(figure, texts)[1]) for name, texts in states.items()}
 
 
-def build_site(path: Path) -> Files:
-    """Writes the whole book, and returns what it wrote."""
-    folder = Folder(path, "site")
-    pages = (pattern.format(slug) for pattern in _PAGES.values() for slug in SLUGS)
-    folder.require_free(["index.html", element.SCRIPT, *pages])
-    site = StaticSite(runtime_files())
-    gallery = gallery_page({}, page_tags("./"), licences=site.licences)
-    files = site.files(map(load, SLUGS)) | {"index.html": gallery.encode()}
+def _slash_script() -> str:
+    return render("built.html", part="head", of_a_figure=False)
+
+
+def _lesson_files(lesson: Lesson, worker: str, home: str) -> Files:
+    name = _LESSON.format(lesson.name)
+    page = lesson_page(lesson, root_of(name), worker=worker, head=_slash_script(), home=home)
+    return {name: page.encode()} | {IMAGES + image: content for image, content in lesson.images.items()}
+
+
+def build_site(path: Path, lessons: Sequence[Lesson] = ()) -> Files:
+    """Writes these lessons and their figures, or with none the whole book. Returns what it wrote."""
+    is_book, folder = not lessons, Folder(path, "site")
+    lessons = lessons or open_all(book_lessons())
+    figures = {*(map(load, SLUGS) if is_book else ()), *(block.figure for each in lessons for block in each.figures)}
+    pages = [pattern.format(figure.slug) for pattern in _PAGES.values() for figure in figures]
+    folder.require_free(["index.html", element.SCRIPT, *pages, *(_LESSON.format(each.name) for each in lessons)])
+    site = StaticSite(runtime_files()) if figures else None
+    files = site.files(figures) if site else asset_files()
+    for lesson in lessons:
+        files |= _lesson_files(lesson, site.worker if site else "", "figurebook" if is_book else "Lessons")
+    for name in ("index.html", "learn/index.html") if lessons else ():
+        licences = root_of(name) + site.licences if site else ""
+        files[name] = course_page(lessons, root_of(name), head=_slash_script(), licences=licences).encode()
+    if site and is_book:
+        files["index.html"] = gallery_page({}, page_tags("./"), licences=site.licences).encode()
     folder.write(files)
     return files

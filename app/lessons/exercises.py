@@ -79,31 +79,39 @@ def _answer(fields: Fields, writer: Writer) -> NumberAnswer | ChoiceAnswer | Goa
     kinds = [name for name in ("result", "answer", "goal") if name in values]
     if len(kinds) != 1 or ("choices" in values and kinds != ["answer"]):
         what = "an exercise needs just one of result, answer (with any choices) and goal."
-        return fields.wrong(kinds[-1] if kinds else "answer", what)
+        fields.wrong(kinds[-1] if kinds else "answer", what)
+        return None
     if "tolerance" in values and ("choices" in values or "goal" in values):
         fields.wrong("tolerance", "only a number has one.")
     try:
         if "goal" in values:
             writer.follow(goal := writer.figure().goal(values["goal"]))
-            return Goal(goal)
+            return Goal(goal, values["goal"])
         return _choice(fields, writer) if "choices" in values else _number(fields, writer)
     except Unreadable:
         return None
     except ValueError as error:
-        return fields.wrong(kinds[0], str(error))
+        fields.wrong(kinds[0], str(error))
+        return None
+
+
+def _right_text(fields: Fields, answer: ChoiceAnswer | Goal) -> str:
+    return answer.expression if isinstance(answer, Goal) else str(fields.values["choices"][answer.right])
 
 
 def read_exercise(fields: Fields, writer: Writer, earlier: list[str], place: Place) -> Exercise | None:
     """`earlier` has the names of the lesson's exercises so far, and gains this one's."""
     if not fields.values.get("ask", "").strip():
-        fields.wrong("ask", 'an exercise needs a question, as in ask = "How many?"')
+        fields.lacks("ask", 'an exercise needs a question, as in ask = "How many?"')
+    writer.frozen = "goal" not in fields.values
     ask, hint, solution = (
         writer.text(fields.values.get(name, ""), fields.first_line_of_text(name))
         for name in ("ask", "hint", "solution")
     )
-    if (answer := _answer(fields, writer)) is None:
+    answer, writer.frozen = _answer(fields, writer), False
+    if answer is None:
         return None
-    right = f"{answer.value:.9g}" if isinstance(answer, NumberAnswer) else fields.values.get("answer", answer)
+    right = f"{answer.value:.9g}" if isinstance(answer, NumberAnswer) else _right_text(fields, answer)
     digest = hashlib.sha256(repr((fields.values.get("ask", "").split(), right)).encode()).hexdigest()[:12]
     earlier.append(digest)
     return Exercise(
@@ -115,5 +123,5 @@ def read_exercise(fields: Fields, writer: Writer, earlier: list[str], place: Pla
         answer=answer,
         hint=hint,
         solution=solution,
-        figure=writer.subject and writer.subject.number,
+        figure=writer.subject.number if writer.subject else None,
     )

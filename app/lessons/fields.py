@@ -42,6 +42,11 @@ class Fields:
     def wrong(self, name: str, what: str) -> None:
         self.report(self.line_of(name), name[:60], what)
 
+    def lacks(self, name: str, what: str) -> None:
+        """Says nothing more of a field that was given, and has been refused."""
+        if name in self.values or self.line_of(name) == self.line:
+            self.wrong(name, what)
+
 
 def _unknown(name: str, known: Kinds | tuple[str, ...]) -> str:
     near = get_close_matches(name[:60], list(known), n=1)
@@ -55,13 +60,15 @@ def read_toml(text: str, line: int, block: str, kinds: Kinds, report: Report) ->
             raise RecursionError
         table = tomllib.loads(text)
     except RecursionError:
-        return report(line, block, "it is nested too deeply.")
+        report(line, block, "it is nested too deeply.")
+        return None
     except ValueError as error:
         found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL)
         what, within = (found[1], int(found[2])) if found else (str(error), 0)
         is_escape = "\\" in what or "hex value" in what
         hint = _BACKSLASHES if is_escape else 'Write each field as name = "text", a number or a [list].'
-        return report(line + within, block, f"this is not TOML ({what[:200]}). {hint}")
+        report(line + within, block, f"this is not TOML ({what[:200]}). {hint}")
+        return None
     fields = Fields({}, text, line, report)
     for name, value in table.items():
         texts = [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]

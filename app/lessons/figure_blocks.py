@@ -8,11 +8,12 @@ from typing import get_args
 
 from figurebook.app.lessons.fields import Fields, Kinds
 from figurebook.app.state.inputs import StateError, join_query, read_state, split_query, write_values
-from figurebook.app.state.live import AS_READOUT, WRITERS, Quantities, comparisons, slug_of
-from figurebook.app.state.view import View, read_pin, read_view
+from figurebook.app.state.live import AS_READOUT, WRITERS, Quantities, comparisons
+from figurebook.app.state.slugs import mark_slugs
+from figurebook.app.state.view import View, panel_names, read_pin, read_view
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import read_number
-from figurebook.figures.marks import Role
+from figurebook.figures.marks import Label, Role
 from figurebook.figures.scene import Chart, Readout
 
 _NAMES = (list, "a list of names, each in quotes")
@@ -52,11 +53,25 @@ class Subject:
         self.quantities = Quantities(view.state, self.scene)
         self.live: dict[str, None] = {}
 
+    def _roles(self, shown: bool) -> dict[str, str]:
+        roles: dict[str, str] = {}
+        for chart in self.scene.panels:
+            if isinstance(chart, Chart) and (chart.name in panel_names(self.view.rows)) == shown:
+                slugs = mark_slugs(chart)
+                # A mark's own colour, before that of its label.
+                for mark in sorted(chart.every_mark, key=lambda mark: isinstance(mark, Label)):
+                    if slug := slugs[id(mark)]:
+                        roles.setdefault(slug, getattr(mark, "role", "ink").replace("paper", "ink"))
+        return roles
+
+    @cached_property
+    def shown_marks(self) -> dict[str, str]:
+        """The role of each mark in the block's charts, by its slug."""
+        return self._roles(shown=True)
+
     @cached_property
     def mark_roles(self) -> dict[str, str]:
-        marks = (mark for panel in self.scene.panels if isinstance(panel, Chart) for mark in panel.every_mark)
-        named = [(slug_of(name), getattr(mark, "role", "ink")) for mark in marks if (name := getattr(mark, "name", ""))]
-        return dict(reversed(named))
+        return self._roles(shown=False) | self.shown_marks
 
     def readout_of(self, key: str) -> tuple[str, Readout] | None:
         """The readout that shows this key: the one of the same name, or one that equals it in several states."""
@@ -82,9 +97,12 @@ class Subject:
             writer = AS_READOUT + shown[0]
         return f"{key}|{writer}" if writer else key
 
+    def is_input(self, key: str) -> bool:
+        return key.partition(".")[0] in self.quantities.inputs
+
     def is_answer(self, key: str) -> bool:
         """Whether it is hidden while the room guesses."""
-        if key.partition(".")[0] in self.quantities.inputs:
+        if self.is_input(key):
             return False
         shown = self.readout_of(key)
         return shown[1].answer if shown else True
@@ -145,11 +163,13 @@ def _option_texts(fields: Fields) -> dict[str, str]:
 
 def read_figure(fields: Fields, number: int, load: Callable[[str], AnyFigure]) -> Subject | None:
     if "figure" not in fields.values:
-        return fields.wrong("figure", 'the block must name one, as in figure = "SLUG".')
+        fields.lacks("figure", 'the block must name one, as in figure = "SLUG".')
+        return None
     try:
         figure = load(fields.values["figure"])
     except ValueError as error:
-        return fields.wrong("figure", str(error))
+        fields.wrong("figure", str(error))
+        return None
     preset = {"preset": fields.values["preset"]} if "preset" in fields.values else {}
     state = read_state(figure, preset | _table_texts(fields, "inputs"))
     for problem in state.problems:
@@ -165,6 +185,6 @@ def read_figure(fields: Fields, number: int, load: Callable[[str], AnyFigure]) -
         fields.wrong(name if (name := problem.partition(" ")[0]) in options else "figure", problem)
     subject = Subject(number, view)
     for slug in fields.values.get("reveal", ()):
-        if isinstance(slug, str) and slug not in subject.mark_roles:
-            fields.wrong("reveal", f"there is no mark {slug[:60]!r}. The marks are {', '.join(subject.mark_roles)}.")
+        if isinstance(slug, str) and slug not in (shown := subject.shown_marks):
+            fields.wrong("reveal", f"its charts have no mark {slug[:60]!r}. They have {', '.join(shown) or 'none'}.")
     return subject

@@ -98,6 +98,8 @@ class ChoiceAnswer:
 @dataclass(frozen=True)
 class Goal:
     expression: str
+    """As frames are asked for it."""
+    written: str
 
 
 @dataclass(frozen=True, kw_only=True)

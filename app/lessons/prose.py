@@ -18,10 +18,9 @@ from figurebook.app.lessons.model import IMAGES
 from figurebook.app.lessons.syntax import parser
 from figurebook.app.lessons.tex import checked_mathml
 from figurebook.app.render.frames import to_json
+from figurebook.app.state.live import MOST_LIVE
 
 MOST_IMAGE_BYTES = 100_000_000
-MOST_LIVE = 40
-"""Different live values and goals of one figure. Every request for a frame names them."""
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z\d+.-]*):")
 _OTHER_LESSON = re.compile(r"(?:[^:?#]*/)?([^/:?#]+)\.md([?#].*)?")
@@ -66,6 +65,8 @@ class Writer:
     folder: Path | None
     subject: Subject | None = None
     subject_failed: bool = False
+    frozen: bool = False
+    """Values stay at the block's own inputs, as in a question whose answer does."""
     pictures: dict[Path, Picture | None] = field(default_factory=dict)
     """None for one that could not be read."""
     references: dict[str, Any] = field(default_factory=dict)
@@ -148,10 +149,13 @@ class Writer:
 
     def _live(self, token: Token) -> None:
         subject = self.figure()
-        self.follow(expression := subject.expression(token.content))
-        text = subject.quantities.written(expression)
-        classes = "live-value" + " answer" * subject.is_answer(expression.partition("|")[0])
-        about = f'data-figure="{subject.number}" data-live="{escape(expression)}"'
+        expression = subject.expression(token.content)
+        key, text = expression.partition("|")[0], subject.quantities.written(expression)
+        classes, about = "live-value" + " given" * subject.is_input(key), f'data-live="{escape(expression)}"'
+        if not self.frozen:
+            self.follow(expression)
+            classes += " answer" * subject.is_answer(key)
+            about += f' data-figure="{subject.number}"'
         _become(token, f'<span class="{classes}" {about}><span>{escape(text)}</span></span>', text)
 
     def _role(self, name: str) -> str:

@@ -26,6 +26,8 @@ from figurebook.app.lessons.model import (
 )
 from figurebook.app.lessons.prose import Writer, block_kind, lesson_name, plain_lines
 from figurebook.app.lessons.syntax import parser
+from figurebook.app.state.authored.files import figure_file, is_file_name
+from figurebook.app.state.inputs import StateError
 from figurebook.app.state.view import view_query
 from figurebook.figures import load
 from figurebook.figures.figure import AnyFigure
@@ -91,7 +93,15 @@ class _Reader:
         return LessonError(self.mistakes, self.files())
 
     def load(self, name: str) -> AnyFigure:
-        return load(name)
+        if not is_file_name(name):
+            return load(name)
+        if self.folder is None:
+            raise ValueError("a figure's file runs only from a lesson that is named on the command line.")
+        file = figure_file(self.folder / name)
+        try:
+            return file.open()
+        finally:
+            self.figure_files += file.paths
 
     def elements(self, tokens: Sequence[Token]) -> Iterator[_Element]:
         opened: list[tuple[str, int]] = []
@@ -134,14 +144,23 @@ class _Reader:
         kind = block_kind(fence)
         if element.place == "notes":
             self.report(element.line, kind, "it cannot be among the speaker's notes.")
+        if fence.map and fence.map[1] - fence.map[0] < 2 + fence.content.count("\n") + (fence.content[-1:] not in "\n"):
+            self.report(element.line, kind, f"a line of {fence.markup[:9]} must close it.")
+            return None
         kinds = figure_blocks.FIELDS if kind == "figurebook" else exercises.FIELDS
         return read_toml(fence.content, element.line, kind, kinds, self.report)
 
     def figure(self, element: _Element) -> tuple[Fields, Subject] | None:
         self.figure_count += 1
         fields = self.fields(element)
-        subject = fields and read_figure(fields, self.figure_count, self.load)
-        return (fields, subject) if fields and subject else None
+        if not fields:
+            return None
+        try:
+            subject = read_figure(fields, self.figure_count, self.load)
+        except StateError as error:  # The author's own figure has failed at these inputs.
+            fields.wrong("figure", str(error))
+            return None
+        return (fields, subject) if subject else None
 
     def refer_to(self, figure: tuple[Fields, Subject] | None, *, exists: bool = True) -> None:
         self.writer.subject, self.writer.subject_failed = figure and figure[1], exists and not figure
@@ -164,6 +183,8 @@ class _Reader:
         if kind == "paragraph" and rest:
             if rest[0].content == ". . .":
                 return Pause(line=element.line, place=element.place)
+            if rest[0].content.startswith("$$") and rest[0].content.count("$") == 2:
+                self.report(element.line, "TeX", "this $$ is not closed. A formula cannot hold an empty line.")
             if [child.type for child in rest[0].children or ()] == ["image"]:
                 kind = "image"
                 first.attrSet("class", "image")
@@ -186,10 +207,8 @@ class _Reader:
                 self.refer_to(figure := figures[element.line])
                 blocks.append(figure and self.figure_block(element, *figure))
             elif block_kind(element.tokens[0]):
-                fields = self.fields(element)
-                blocks.append(
-                    fields and exercises.read_exercise(fields, self.writer, self.exercise_names, element.place)
-                )
+                if fields := self.fields(element):
+                    blocks.append(exercises.read_exercise(fields, self.writer, self.exercise_names, element.place))
             else:
                 blocks.append(self.prose(element))
         live = {figure[1].number: tuple(figure[1].live) for figure in figures.values() if figure}

@@ -21,7 +21,7 @@ from figurebook.app.state.inputs import TYPED
 
 STATIC = Path(__file__).parent / "static"
 TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
-NAMES = ("figurebook.css", "figurebook.js", "bokeh.js", "panel.js", "icon.svg")
+NAMES = ("figurebook.css", "figurebook.js", "bokeh.js", "panel.js", "icon.svg", "lesson.js", "lesson-blocks.css")
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,8 @@ def asset(name: str) -> str:
             return "\n".join([palette_css(), *map(_read, sorted(STATIC.glob("*.css")))])
         case "figurebook.js":
             return script("main.js") + ";\n"
+        case "lesson.js":
+            return script(name) + ";\n"
         case "bokeh.js":
             return _installed("bokeh", "server/static/js/bokeh.min.js")
         case "panel.js":
@@ -104,9 +106,13 @@ def asset(name: str) -> str:
     return _read(STATIC / name)
 
 
+def styles(url: str) -> Markup:
+    return Markup('<link rel="icon" href="{0}icon.svg"><link rel="stylesheet" href="{0}figurebook.css">').format(url)
+
+
 def linked(url: str, *, plots: bool = True) -> Tags:
     """Tags that load the assets from a folder's URL."""
-    head = Markup('<link rel="icon" href="{0}icon.svg"><link rel="stylesheet" href="{0}figurebook.css">').format(url)
+    head = styles(url)
     for name in ("bokeh.js",) * plots + ("figurebook.js",):
         head += Markup('<script defer src="{}{}"></script>').format(url, name)
     return Tags(head, Markup())

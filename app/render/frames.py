@@ -20,6 +20,7 @@ from figurebook.app.render.geometry import Placed, is_blank, placed_marks
 from figurebook.app.render.handles import Knob, Move, knobs
 from figurebook.app.render.style import Style
 from figurebook.app.state.inputs import State, StateError, read_page_state
+from figurebook.app.state.live import Quantities
 from figurebook.app.state.slugs import mark_slugs
 from figurebook.app.state.view import read_pin
 from figurebook.core.arrays import Floats
@@ -186,11 +187,13 @@ class FrameOptions:
     charts: str | None = None
     """The only panels to send."""
     hold: str | None = None
+    live: str | None = None
+    """A lesson's live values and goals."""
 
 
 def read_request(figure: AnyFigure, texts: Mapping[str, str]) -> tuple[State, FrameOptions]:
     """Raises `StateError` if any value is bad."""
-    options = {name: texts[name] for name in ("pin", "charts", "hold") if name in texts}
+    options = {name: texts[name] for name in ("pin", "charts", "hold", "live") if name in texts}
     return read_page_state(figure, {name: text for name, text in texts.items() if name not in options}), FrameOptions(
         **options
     )
@@ -201,7 +204,8 @@ def make_frame(state: State, options: FrameOptions) -> Frame:
     scene = state.scene()
     panels = [panel for panel in scene.panels if options.charts is None or panel.name in options.charts.split(",")]
     panels = [_held(panel, options.hold) for panel in panels] if options.hold else panels
-    return scene_frame(state, replace(scene, panels=panels), pinned)
+    live = {"live": to_json(Quantities(state, scene).answers(options.live))} if options.live else {}
+    return scene_frame(state, replace(scene, panels=panels), pinned) | live
 
 
 def read_frame(figure: AnyFigure, texts: Mapping[str, str]) -> tuple[State, Frame]:

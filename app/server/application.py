@@ -11,13 +11,22 @@ import sys
 import webbrowser
 from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
 from bokeh.server.tornado import BokehTornado
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
 from tornado.web import RedirectHandler
 
-from figurebook.app.server import element_routes, lecture_routes, routes, sessions, sharing, upload_routes
+from figurebook.app.server import (
+    element_routes,
+    lecture_routes,
+    lesson_routes,
+    routes,
+    sessions,
+    sharing,
+    upload_routes,
+)
 from figurebook.app.server.addresses import Listening
 from figurebook.app.server.connections import Connections, most_connections
 from figurebook.app.server.handler import Site
@@ -55,6 +64,9 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
         ("/data/([^/]+)/file", upload_routes.Upload, shared),
         ("/report", upload_routes.Report, shared),
         ("/qr", sharing.QrCode, shared),
+        ("/learn/?", lesson_routes.Course, shared),
+        ("/learn/images/([^/]+)", lesson_routes.LessonImage, shared),
+        ("/learn/([^/]+)/?", lesson_routes.LessonPage, shared),
         ("/lecture", lecture_routes.LecturePage, shared),
         # Steps are fetched as pages of the top level, so the lecture must be one too.
         ("/lecture/", RedirectHandler, {"url": "../lecture", "permanent": False}),
@@ -94,6 +106,7 @@ async def _run(sockets: list[socket.socket], site: Site, prefix: str, browse: bo
     application.start()
     connections = Connections(application, sockets, most, max_header_size=LONGEST_LINK, max_body_size=2**20)
     PeriodicCallback(site.uploads.sweep, 5000).start()
+    reloading = asyncio.create_task(lesson_routes.reload_on_save(site.shelf))
     # What has been imported lives for ever, and need not be searched for garbage during a drag.
     gc.freeze()
 
@@ -103,12 +116,14 @@ async def _run(sockets: list[socket.socket], site: Site, prefix: str, browse: bo
     lines = [f"figurebook is at {start}", *(f"On the local network: {url}" for url in shared), "Press Ctrl-C to stop."]
     own = {slug: site.listening.own_url() + slug for slug in OWN}
     lines[1:1] = [f"{OWN[slug].title} is at {url}" for slug, url in own.items()]
-    if len(own) == 1 and not site.lecture:
+    if len(own) == 1 and not site.lecture and not site.shelf.own:
         (start,) = own.values()
+    lines[1:1] = [f"To read: {site.listening.own_url()}learn/{quote(name)}" for name in site.shelf.own]
     print(*lines, sep="\n", flush=True)
     if browse:
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, start)
     await stop.wait()
+    reloading.cancel()
     application.stop()
     await connections.close()
 

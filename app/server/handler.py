@@ -9,6 +9,7 @@ from typing import Any
 from tornado.web import HTTPError, RequestHandler
 
 from figurebook.app.lessons.lecture import Lecture
+from figurebook.app.lessons.shelf import Shelf
 from figurebook.app.pages import assets
 from figurebook.app.render.frames import BUG, to_json
 from figurebook.app.server import work
@@ -42,6 +43,7 @@ class Site:
     """Requests that wait for a picture."""
     listening: Listening = field(default_factory=Listening)
     lecture: Lecture | None = None
+    shelf: Shelf = field(default_factory=Shelf)
     answers: work.Answers = field(default_factory=work.Answers)
     pictures: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=500))
     """One thread, since matplotlib is not safe in more."""

@@ -11,6 +11,7 @@ from typing import Any
 
 from figurebook.app.state.inputs import State, StateError
 from figurebook.app.state.results import plain
+from figurebook.app.state.slugs import readout_slug
 from figurebook.figures import digits
 from figurebook.figures.inputs import declared, read_number
 from figurebook.figures.scene import Readout, Scene
@@ -22,12 +23,11 @@ WRITERS: dict[str, Callable[[float], str]] = {
 AS_READOUT = "@"
 """Before a readout's slug, makes it the name of a writer."""
 
+MOST_LIVE = 40
+"""Different live values and goals of one figure. Every request for a frame names them."""
+
 _TESTS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
 _TEST = re.compile(f"({'|'.join(_TESTS)})")
-
-
-def slug_of(label: str) -> str:
-    return re.sub(r"\W+", "-", label.lower()).strip("-")
 
 
 def _leaves(value: Any, key: str) -> Iterator[tuple[str, Any]]:
@@ -44,7 +44,7 @@ class Quantities:
     def __init__(self, state: State, scene: Scene) -> None:
         self.kinds = declared(state.figure.inputs)
         self.state, self.inputs = state, state.in_use(scene)
-        self.readouts: dict[str, Readout] = {slug_of(readout.label): readout for readout in scene.readouts}
+        self.readouts: dict[str, Readout] = {readout_slug(readout): readout for readout in scene.readouts}
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -92,8 +92,11 @@ class Quantities:
 
         return all(_TESTS[test](number(left), number(right)) for left, test, right in comparisons(goal))
 
-    def answer(self, expression: str) -> str | bool:
-        return self.meets(expression) if _TEST.search(expression) else self.written(expression)
+    def answers(self, expressions: str) -> dict[str, str | bool]:
+        """For a comma-separated list, the text of each live value, and whether each goal is met."""
+        if len(each := expressions.split(",")) > MOST_LIVE:
+            raise StateError([f"live may name at most {MOST_LIVE} values."])
+        return {one: self.meets(one) if _TEST.search(one) else self.written(one) for one in each}
 
 
 def comparisons(goal: str) -> list[tuple[str, str, str]]:

@@ -51,11 +51,7 @@ class FigureBook extends HTMLElement {
   #texts = {};
   #shown = 0;
   #sight = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      this.#sight.disconnect();
-      this.#show();
-    },
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.load(),
     /** @type {IntersectionObserverInit} */ ({ rootMargin: NEAR, scrollMargin: NEAR }),
   );
 
@@ -82,6 +78,12 @@ class FigureBook extends HTMLElement {
       this.figure?.remove();
       this.figure = null;
     });
+  }
+
+  /** Brings it to life without waiting for it to come near the screen. */
+  load() {
+    this.#sight.disconnect();
+    if (!this.figure) this.#show();
   }
 
   /** @returns {Texts} */

@@ -27,6 +27,8 @@ export class Figure {
 
   /** The chart whose handle is being dragged, with the ends that its axes keep. @type {string | null} */
   hold = null;
+  /** The live values and goals that a lesson needs in each frame, separated by commas. */
+  live = "";
 
   /** @type {Record<string, ControlState>} */
   #controls;
@@ -149,7 +151,13 @@ export class Figure {
 
   /** @returns {Texts} */
   framing() {
-    return { ...this.only("pin"), ...(this.hold && { hold: this.hold }), ...(this.spec.tag && this.only("data")) };
+    const { hold, live } = this;
+    return {
+      ...this.only("pin"),
+      ...(hold && { hold }),
+      ...(live && { live }),
+      ...(this.spec.tag && this.only("data")),
+    };
   }
 
   /**

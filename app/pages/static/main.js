@@ -7,8 +7,9 @@ import { openEditor } from "./lecture-editor.js";
 import { playLecture } from "./lecture-player.js";
 import { mountLink, splitQuery } from "./link.js";
 import { wireOwnData } from "./own-data.js";
-import { exposed, keepAddress, mountAsPage, switchTheme } from "./page.js";
+import { exposed, keepAddress, mountAsPage } from "./page.js";
 import { request } from "./requests.js";
+import { switchTheme } from "./theme.js";
 
 /** @import { Spec } from "./types.js" */
 

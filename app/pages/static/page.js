@@ -4,7 +4,7 @@ import { collectStep, openEditor } from "./lecture-editor.js";
 import { mount } from "./mount.js";
 import { withQuery } from "./requests.js";
 import { openRoom, openShare } from "./share.js";
-import { storage } from "./storage.js";
+import { switchTheme } from "./theme.js";
 import { copy } from "./tools.js";
 
 /** @import { Figure } from "./figure.js" */
@@ -16,13 +16,6 @@ import { copy } from "./tools.js";
  * @type {{ figure?: Figure, step?: number, steps: Record<number, string> }}
  */
 export const exposed = { steps: {} };
-
-export function switchTheme() {
-  const page = document.documentElement;
-  page.dataset.theme = getComputedStyle(page).colorScheme === "dark" ? "light" : "dark";
-  if (page.dataset.remember) storage?.setItem("figurebook-theme", page.dataset.theme);
-  return page.dataset.theme;
-}
 
 function toggleFullScreen(wanted = !document.fullscreenElement) {
   // If it is refused, the view fills the window anyway.

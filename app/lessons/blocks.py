@@ -1,0 +1,70 @@
+"""A lesson's figures and exercises as HTML, for its page, its slides and MkDocs. lesson-section.js binds them."""
+
+import hashlib
+from itertools import product
+
+from markupsafe import Markup
+
+from figurebook.app.lessons.model import ChoiceAnswer, Exercise, FigureBlock, Goal, NumberAnswer, Section
+from figurebook.app.pages.element import rendered_element
+from figurebook.app.pages.templating import render
+from figurebook.app.state.view import View, panel_names
+from figurebook.figures import digits
+
+_ROUNDING = 1e-9
+"""Room for the last bits of a result, as a share of it."""
+
+
+def _forms(answer: NumberAnswer) -> list[str]:
+    """The ways in which a figure might write this number. Rounded to one digit, it could be any other."""
+    writers = (digits.number, digits.short, digits.percent, digits.short_percent, digits.probability)
+    forms = {write(answer.value, count) for write, count in product(writers, range(2, 8))}
+    return sorted(forms | {answer.written})
+
+
+def _spec(answer: NumberAnswer | ChoiceAnswer | Goal) -> dict[str, object]:
+    if isinstance(answer, Goal):
+        return {"goal": answer.expression}
+    if isinstance(answer, ChoiceAnswer):
+        return {"right": str(answer.right + 1)}
+    reach = answer.tolerance + _ROUNDING * abs(answer.value)
+    return {"low": answer.value - reach, "high": answer.value + reach, "key": answer.key, "forms": _forms(answer)}
+
+
+def exercise_html(exercise: Exercise) -> Markup:
+    return render("exercise.html", e=exercise, spec=_spec(exercise.answer))
+
+
+def hides_answers(section: Section) -> bool:
+    """If so, whatever holds its blocks takes the class `unscanned`, until a script has looked for them."""
+    return bool(_numbers(section)) or any(_asks(block) for block in section.figures)
+
+
+def _numbers(section: Section) -> list[NumberAnswer]:
+    return [exercise.answer for exercise in section.exercises if isinstance(exercise.answer, NumberAnswer)]
+
+
+def _asks(block: FigureBlock) -> bool:
+    return "hide=1" in block.query.split("&")
+
+
+def _is_wide(view: View) -> bool:
+    return "bare" not in view.options or len(panel_names(view.rows)) > 1
+
+
+def figure_html(block: FigureBlock, section: Section, root: str, worker: str = "") -> Markup:
+    """It starts as it must look while none of the section's exercises is solved."""
+    guarded = any(answer.key for answer in _numbers(section))
+    view = block.view(**{"hide": "1"} if guarded else {})
+    classes = " guarded" * guarded + " discreet unscanned" * bool(_numbers(section))
+    element = str(rendered_element(view, root, worker)).replace(
+        '<div class="figurebook', f'<div class="figurebook{classes}', 1
+    )
+    return render(
+        "lesson-figure.html",
+        block=block,
+        name=hashlib.sha256(f"{block.figure.slug}?{block.query}".encode()).hexdigest()[:12],
+        asks=_asks(block),
+        wide=_is_wide(view),
+        element=Markup(element),
+    )

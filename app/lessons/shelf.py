@@ -1,0 +1,120 @@
+"""The lessons that a server holds. Each is read again when it is saved, and its last good version stays up."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from threading import Lock
+
+from figurebook.app.lessons.model import Lesson, LessonError, Mistake
+from figurebook.app.lessons.prose import lesson_name
+from figurebook.app.lessons.reading import open_lesson
+from figurebook.figures import SLUGS
+
+Opener = Callable[[Path, str], Lesson]
+
+
+def book_lessons() -> dict[str, Path]:
+    """The figures' own lessons, in the book's order."""
+    folder = Path(str(files("figurebook.figures")))
+    return {slug: path for slug in SLUGS if (path := folder / slug.replace("-", "_") / "lesson.md").is_file()}
+
+
+def named_lessons(paths: Iterable[Path]) -> dict[str, Path]:
+    """Raises `ValueError` if two would have the same address."""
+    named: dict[str, Path] = {}
+    for path in paths:
+        if (other := named.setdefault(name := lesson_name(path.stem), path)).resolve() != path.resolve():
+            raise ValueError(f"{other} and {path} would both be at /learn/{name}. Rename one of them.")
+    return named
+
+
+def open_all(paths: dict[str, Path], opener: Opener = open_lesson) -> list[Lesson]:
+    """Raises `LessonError`, with the mistakes of them all."""
+    lessons, mistakes = [], list[Mistake]()
+    for name, path in paths.items():
+        try:
+            lessons.append(opener(path, name))
+        except LessonError as error:
+            mistakes += error.mistakes
+    if mistakes:
+        raise LessonError(mistakes)
+    return lessons
+
+
+def _stamp(path: Path) -> object:
+    """Found by name each time, since many editors save by renaming a new file over the old."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+@dataclass(frozen=True)
+class Edition:
+    lesson: Lesson | None = None
+    """The last good version."""
+    version: str = ""
+    """A name for that."""
+    seen: str = ""
+    """A name for the last reading, good or not."""
+    mistakes: tuple[Mistake, ...] = ()
+
+
+class Held:
+    """One lesson's file. `edition` is replaced whole, so any thread may read it."""
+
+    def __init__(self, name: str, path: Path, opener: Opener = open_lesson) -> None:
+        self.name, self.path, self.opener = name, path, opener
+        self.edition = Edition()
+        self._first = Lock()
+        self._read: dict[Path, object] = {}
+        self._looked: dict[Path, object] = {}
+
+    def is_stale(self) -> bool:
+        """True once a change has lasted from one look to the next, so that a half-written file is not read."""
+        before, self._looked = self._looked, {path: _stamp(path) for path in self._read}
+        return before == self._looked != self._read
+
+    def read(self) -> Edition:
+        stamps = {path: _stamp(path) for path in (self.path, *self._read)}
+        lesson, mistakes = None, tuple[Mistake, ...]()
+        try:
+            lesson = self.opener(self.path, self.name)
+            needed = lesson.files
+        except LessonError as error:
+            mistakes, needed = error.mistakes, error.files
+        except Exception as error:  # A figure's code may raise anything, and the next save may mend it.
+            mistakes = (Mistake(str(self.path), 1, "file", f"{type(error).__name__}: {error}"),)
+            needed = tuple(self._read)
+        self._read = {path: stamps[path] if path in stamps else _stamp(path) for path in (self.path, *needed)}
+        seen = hashlib.sha256(repr(self._read).encode(errors="replace")).hexdigest()[:12]
+        last = self.edition
+        self.edition = Edition(lesson, seen, seen) if lesson else Edition(last.lesson, last.version, seen, mistakes)
+        return self.edition
+
+    def opened(self) -> Edition:
+        with self._first:  # A class asks for a lesson all at once.
+            return self.edition if self.edition.seen else self.read()
+
+    def reread(self) -> None:
+        """Tells the terminal how it went."""
+        mistakes = self.read().mistakes
+        print(*mistakes or [f"Reloaded {self.path}"], sep="\n", file=sys.stderr, flush=True)
+
+
+class Shelf:
+    """The lessons named on the command line, which are read at once, and the book's, each read when first asked for."""
+
+    def __init__(self, paths: Sequence[Path] = (), opener: Opener = open_lesson) -> None:
+        self.own = {name: Held(name, path, opener) for name, path in named_lessons(paths).items()}
+        self.all = {name: Held(name, path) for name, path in book_lessons().items()} | self.own
+        if mistakes := [mistake for held in self.own.values() for mistake in held.read().mistakes]:
+            raise LessonError(mistakes)
+
+    def image(self, name: str) -> bytes | None:
+        lessons = filter(None, (held.edition.lesson for held in self.all.values()))
+        return next((lesson.images[name] for lesson in lessons if name in lesson.images), None)

@@ -1,0 +1,97 @@
+// A lesson's page to read: its tools, its contents, the reader's progress, and the reader's place across a save.
+
+import { dataOf, find, findAll, optional } from "./dom.js";
+import { figureOf, startBlocks } from "./lesson-blocks.js";
+import { watchLesson } from "./lesson-watch.js";
+import { switchTheme } from "./theme.js";
+
+/** @import { Exercise } from "./exercise.js" */
+/** @import { FigureBook } from "./lesson-blocks.js" */
+/** @import { Texts } from "./types.js" */
+/** @typedef {{ keys: string[], tops: number[], index: number, moved: Record<string, Texts> }} Place */
+
+const blocks = () =>
+  findAll(document, ".lesson :is(h1, h2, div.writing > *, .lesson-figure, .exercise):not(.exercise *)");
+
+/** What a block is known by after an edit elsewhere. @param {HTMLElement} block */
+function keyOf(block) {
+  const copy = /** @type {HTMLElement} */ (block.cloneNode(!block.matches("figure, .exercise")));
+  for (const value of findAll(copy, ".live-value")) value.remove();
+  return `${block.dataset.name ?? copy.textContent.slice(0, 200)} ${block.closest("section")?.id}`;
+}
+
+/** @returns {Place} */
+function readersPlace() {
+  const all = blocks();
+  const index = all.findIndex((block) => block.getBoundingClientRect().bottom > 0);
+  const near = all.slice(index, index + 6);
+  /** @type {Place["moved"]} */
+  const moved = {};
+  for (const holder of findAll(document, ".lesson-figure")) {
+    const { figure } = /** @type {FigureBook} */ (find(holder, "figure-book"));
+    if (figure && figure.query({}) !== figure.query({}, figure.start)) moved[keyOf(holder)] = figure.values;
+  }
+  return { index, keys: near.map(keyOf), tops: near.map((block) => block.getBoundingClientRect().top), moved };
+}
+
+/** @param {Place} place */
+function returnTo({ keys, tops, index, moved }) {
+  const all = blocks();
+  const now = all.map(keyOf);
+  /** Of equal blocks, the nearest to where it was. @param {string} key */
+  const nearest = (key) =>
+    [...now.keys()].filter((at) => now[at] === key).sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0];
+  const kept = keys.findIndex((key) => now.includes(key));
+  const block = all[kept < 0 ? Math.min(index, all.length - 1) : nearest(keys[kept])];
+  if (index > 0) scrollBy({ top: block.getBoundingClientRect().top - tops[Math.max(kept, 0)], behavior: "instant" });
+  for (const holder of findAll(document, ".lesson-figure"))
+    if (keyOf(holder) in moved) figureOf(dataOf(holder, "figure")).then((figure) => figure.set(moved[keyOf(holder)]));
+}
+
+function reloadInPlace() {
+  history.scrollRestoration = "manual";
+  history.replaceState({ place: readersPlace() }, "", location.pathname + location.search);
+  location.reload();
+}
+
+/** Marks the section that is being read. @param {HTMLElement} contents */
+function followInContents(contents) {
+  const links = findAll(contents, "a", HTMLAnchorElement);
+  const sight = new IntersectionObserver(
+    (entries) => {
+      const read = entries.find((entry) => entry.isIntersecting)?.target;
+      if (read)
+        for (const link of links) link.ariaCurrent = link.getAttribute("href") === `#${read.id}` ? "true" : null;
+    },
+    { rootMargin: "-30% 0px -70%" },
+  );
+  for (const section of findAll(document, ".lesson > section")) sight.observe(section);
+}
+
+/** @param {HTMLElement} lesson */
+export function startLessonPage(lesson) {
+  /** @type {Exercise[]} */
+  let exercises = [];
+  function count() {
+    const solved = optional(document, "#solved");
+    if (solved) solved.textContent = String(exercises.filter((exercise) => exercise.solved).length);
+  }
+  exercises = startBlocks(count);
+  count();
+  find(document, "#theme").onclick = switchTheme;
+  find(document, "#print").onclick = () => print();
+  optional(document, "#start-again")?.addEventListener("click", () => {
+    if (confirm("Forget your answers to this lesson's exercises?")) for (const exercise of exercises) exercise.forget();
+  });
+  const contents = optional(document, ".contents");
+  if (contents) followInContents(contents);
+
+  if (history.state?.place) {
+    returnTo(history.state.place);
+    history.replaceState(null, "");
+    addEventListener("pagehide", () => history.state?.place || (history.scrollRestoration = "auto"));
+  }
+  const { version } = lesson.dataset;
+  const onAuthor = () => optional(document, "#answer-key")?.removeAttribute("hidden");
+  if (version !== undefined) watchLesson(location.pathname, version, { reload: reloadInPlace, onAuthor });
+}

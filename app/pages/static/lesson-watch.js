@@ -1,0 +1,51 @@
+// Reloads a served lesson when its file is saved, and shows its author what is wrong with it.
+
+import { make } from "./dom.js";
+import { request, waitAbout } from "./requests.js";
+
+/** @typedef {{ version: string, seen: string, mistakes: string[], warnings: string[], author: boolean }} News */
+
+const shown = () => new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+const focused = () =>
+  Promise.race([shown(), new Promise((resolve) => addEventListener("focus", resolve, { once: true }))]);
+
+/** @param {HTMLElement} panel @param {News} news */
+function report(panel, { mistakes, warnings }) {
+  const lines = mistakes.length ? mistakes : warnings;
+  const textContent = mistakes.length ? "The file has mistakes. This is its last good version." : "Warnings";
+  const close = make("button", { textContent: "Dismiss", onclick: () => (panel.hidden = true) });
+  const list = make("ul");
+  list.append(...lines.map((line) => make("li", { textContent: line })));
+  panel.replaceChildren(close, make("b", { textContent }), list);
+  panel.hidden = !lines.length;
+}
+
+/**
+ * The author's page waits on the server for news. Anyone else's holds no connection, and asks when it is returned to.
+ * @param {string} address Of the lesson's page.
+ * @param {string} version The one that this page shows.
+ * @param {object} host
+ * @param {() => void} host.reload
+ * @param {boolean} [host.warnings] Shows those too.
+ * @param {() => void} [host.onAuthor]
+ */
+export async function watchLesson(address, version, { reload, warnings = false, onAuthor }) {
+  const panel = document.body.appendChild(make("div", { className: "mistakes", role: "alert", hidden: true }));
+  let [seen, author] = ["", false];
+  for (;;) {
+    const hidden = new AbortController();
+    if (author) shown().then(() => hidden.abort()); // A browser has six connections for all of its tabs.
+    try {
+      /** @type {News} */
+      const news = await (await request(`${address}?seen=${seen}`, { signal: hidden.signal })).json();
+      if (news.version !== version) return reload();
+      if (news.seen !== seen) report(panel, warnings ? news : { ...news, warnings: [] });
+      if (news.author && !author) onAuthor?.();
+      ({ seen, author } = news);
+    } catch {
+      if (author && !hidden.signal.aborted) await waitAbout(2000); // The server may be starting again.
+    }
+    if (!author) await focused();
+    while (document.hidden) await shown();
+  }
+}

@@ -1,0 +1,9 @@
+// Starts a lesson's page, or the blocks of one in another site.
+
+import { optional } from "./dom.js";
+import { startBlocks } from "./lesson-blocks.js";
+import { startLessonPage } from "./lesson-page.js";
+
+const page = optional(document, "body > main.lesson");
+if (page) startLessonPage(page);
+else startBlocks();
