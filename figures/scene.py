@@ -1,6 +1,7 @@
 """What `draw` returns: a sentence, readouts, and panels that are charts or tables. All text is plain text."""
 
 import math
+from collections import UserList
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
@@ -149,6 +150,23 @@ class Table:
     answer: bool = False
 
 
+Makers = Mapping[str, Callable[[], Chart | Table]]
+
+
+class OnDemand(UserList[Chart | Table]):
+    """Panels by name, each made only when it is wanted. A page often shows one of many."""
+
+    def __init__(self, makers: Makers) -> None:
+        self.makers = makers
+
+    @cached_property
+    def data(self) -> list[Chart | Table]:  # type: ignore[override]
+        panels = [make() for make in self.makers.values()]
+        if (names := [panel.name for panel in panels]) != list(self.makers):
+            raise ValueError(f"The panels listed as {', '.join(self.makers)} are named {', '.join(names)}.")
+        return panels
+
+
 @dataclass(frozen=True)
 class Scene:
     takeaway: str
@@ -161,3 +179,9 @@ class Scene:
     """Inputs that have no effect in this state. Their controls are hidden."""
     in_use: Mapping[str, object] = field(default_factory=dict)
     """Inputs that were scaled, filled out or cut before use. Their fields show these values, and handles move them."""
+
+    def only(self, names: Collection[str]) -> "Scene":
+        """With those panels alone."""
+        if isinstance(self.panels, OnDemand):
+            return replace(self, panels=[make() for name, make in self.panels.makers.items() if name in names])
+        return replace(self, panels=[panel for panel in self.panels if panel.name in names])

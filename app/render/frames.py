@@ -200,10 +200,10 @@ def read_request(figure: AnyFigure, texts: Mapping[str, str]) -> tuple[State, Fr
 
 
 def make_frame(state: State, options: FrameOptions) -> Frame:
-    pinned = None if options.pin is None else read_pin(state.figure, options.pin).checked().scene()
-    scene = state.scene()
-    panels = [panel for panel in scene.panels if options.charts is None or panel.name in options.charts.split(",")]
-    panels = [_held(panel, options.hold) for panel in panels] if options.hold else panels
+    charts = None if options.charts is None else options.charts.split(",")
+    pinned = None if options.pin is None else read_pin(state.figure, options.pin).checked().scene(charts)
+    scene = state.scene(charts)
+    panels = [_held(panel, options.hold) for panel in scene.panels] if options.hold else scene.panels
     live = {"live": to_json(Quantities(state, scene).answers(options.live))} if options.live else {}
     return scene_frame(state, replace(scene, panels=panels), pinned) | live
 

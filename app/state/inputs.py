@@ -1,7 +1,7 @@
 """A figure's inputs to and from text. Links, the API, the command line and lecture files all come through here."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Self
@@ -38,8 +38,10 @@ class State:
             raise StateError(self.problems)
         return self
 
-    def scene(self) -> Scene:
-        return self.figure.draw(self.inputs, self.result)
+    def scene(self, panels: Collection[str] | None = None) -> Scene:
+        """With every panel, or only those named."""
+        scene = self.figure.draw(self.inputs, self.result)
+        return scene if panels is None else scene.only(panels)
 
     def texts(self) -> dict[str, str]:
         return input_texts(self.inputs)

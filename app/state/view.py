@@ -35,11 +35,12 @@ class Pin(State):
     unrevealed: bool = False
     """It was pinned while its own answer was hidden, so that stays hidden too."""
 
-    def scene(self) -> Scene:
+    def scene(self, panels: Collection[str] | None = None) -> Scene:
         def revealed(_: Chart, layer: Layer) -> list[Mark]:
             return [replace(mark, answer=False) if mark.answer else mark for mark in layer.marks]
 
-        return super().scene() if self.unrevealed else _with_marks(super().scene(), revealed)
+        scene = super().scene(panels)
+        return scene if self.unrevealed else _with_marks(scene, revealed)
 
     def query(self) -> str:
         return join_query(self.changed() | ({"hide": "1"} if self.unrevealed else {})) or PINNED_DEFAULTS

@@ -8,25 +8,22 @@ from figurebook.figures.base_rate.summary import readouts, takeaway
 from figurebook.figures.base_rate.tables import counts_table, odds_table
 from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
     words = words_of(inputs)
     groups = groups_of(result, words)
-    return Scene(
-        takeaway(result, words),
-        readouts(inputs, result, words),
-        [
-            icon_array(result, groups, words),
-            tree(inputs, result, groups, words),
-            counts_table(result, groups, words),
-            curves_chart(inputs, result),
-            updates_chart(inputs, result, words),
-            odds_table(inputs, result, words),
-            evidence_chart(inputs, result, words),
-        ],
-    )
+    panels: Makers = {
+        "icons": lambda: icon_array(result, groups, words),
+        "tree": lambda: tree(inputs, result, groups, words),
+        "table": lambda: counts_table(result, groups, words),
+        "curves": lambda: curves_chart(inputs, result),
+        "updates": lambda: updates_chart(inputs, result, words),
+        "odds": lambda: odds_table(inputs, result, words),
+        "evidence": lambda: evidence_chart(inputs, result, words),
+    }
+    return Scene(takeaway(result, words), readouts(inputs, result, words), OnDemand(panels))
 
 
 def python(inputs: Inputs) -> str:

@@ -10,25 +10,27 @@ from figurebook.figures.code_lengths.tables import model_codes_table, source_cod
 from figurebook.figures.code_lengths.tree import tree_chart
 from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
     tree_weights = result.source_weights if inputs.tree == "source" else result.blended_weights
-    panels = (
-        charts.bars_chart(inputs, result),
-        charts.area_chart(inputs, result),
-        tree_chart(result.symbols, tree_weights, inputs.tree, inputs.merge_progress),
-        charts.totals_chart(result),
-        charts.blocks_chart(result.blocks, result.source.entropy_bits, result.largest_block_size, inputs.units),
-        charts.lengths_chart(result),
-        charts.kraft_chart(result),
-        source_codes_table(result),
-        model_codes_table(result),
-    )
+    panels: Makers = {
+        "distributions": lambda: charts.bars_chart(inputs, result),
+        "area": lambda: charts.area_chart(inputs, result),
+        "tree": lambda: tree_chart(result.symbols, tree_weights, inputs.tree, inputs.merge_progress),
+        "totals": lambda: charts.totals_chart(result),
+        "blocks": lambda: charts.blocks_chart(
+            result.blocks, result.source.entropy_bits, result.largest_block_size, inputs.units
+        ),
+        "lengths": lambda: charts.lengths_chart(result),
+        "kraft": lambda: charts.kraft_chart(result),
+        "codes": lambda: source_codes_table(result),
+        "model-codes": lambda: model_codes_table(result),
+    }
     in_use = result.alphabet.in_use
     unused = ["pseudocount" if "model_weights" in in_use else "model_weights", *["weights"] * ("weights" not in in_use)]
-    return Scene(takeaway(result), readouts(result), panels, unused, in_use)
+    return Scene(takeaway(result), readouts(result), OnDemand(panels), unused, in_use)
 
 
 def python(inputs: Inputs) -> str:

@@ -8,23 +8,24 @@ from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.games.charts import batches, drifts
 from figurebook.figures.games.result import GameResult
 from figurebook.figures.games.tables import estimates_table, vectors_table
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: GameResult) -> Scene:
+    panels: Makers = {
+        "episodes": lambda: charts.episodes(inputs, result),
+        "arrows": lambda: charts.pushes(result),
+        "runs": lambda: charts.runs(inputs, result),
+        "paths": lambda: tables.paths(result),
+        "batches": lambda: batches(inputs, result),
+        "drift": lambda: drifts(inputs, result),
+        "vectors": lambda: vectors_table(result.table),
+        "estimates": lambda: estimates_table(inputs, result),
+    }
     return Scene(
         summary.takeaway(result),
         summary.readouts(result),
-        [
-            charts.episodes(inputs, result),
-            charts.pushes(result),
-            charts.runs(inputs, result),
-            tables.paths(result),
-            batches(inputs, result),
-            drifts(inputs, result),
-            vectors_table(result.table),
-            estimates_table(inputs, result),
-        ],
+        OnDemand(panels),
         unused=[name for name in POLICY_INPUTS if name not in result.game.parameters],
     )
 

@@ -5,23 +5,24 @@ from figurebook.figures.covariance.inputs import Inputs
 from figurebook.figures.covariance.pairings import BIASED_COIN, P_B_GIVEN_NOT_R, P_B_GIVEN_R, PAIRINGS
 from figurebook.figures.covariance.result import Result, compute, outcomes
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
     plane = charts.plane_of(result)
+    panels: Makers = {
+        "product": lambda: charts.product(inputs, result, plane),
+        "centred": lambda: charts.centred(result, plane),
+        "masses": lambda: charts.masses(result),
+        "gap": lambda: charts.gap(inputs, result, plane),
+        "half-centred": lambda: charts.half_centred(result, plane),
+        "derivation": lambda: tables.derivation(result),
+        "outcomes": lambda: tables.outcomes(result),
+    }
     return Scene(
         summary.takeaway(result),
         summary.readouts(result),
-        [
-            charts.product(inputs, result, plane),
-            charts.centred(result, plane),
-            charts.masses(result),
-            charts.gap(inputs, result, plane),
-            charts.half_centred(result, plane),
-            tables.derivation(result),
-            tables.outcomes(result),
-        ],
+        OnDemand(panels),
         unused=() if result.listed_mean_y else ("centring",),
         in_use={"probabilities": result.moments.probabilities, "x": result.x, "y": result.listed_y},
     )

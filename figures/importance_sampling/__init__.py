@@ -8,15 +8,23 @@ from figurebook.figures.importance_sampling.result import Result, compute, integ
 from figurebook.figures.importance_sampling.sample_charts import DOTS, densities, heaviest, weight_function
 from figurebook.figures.importance_sampling.summary import readouts, takeaway
 from figurebook.figures.importance_sampling.tables import estimators, runs
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    charts = (chart(inputs, result) for chart in (densities, ess, running, variance, weight_function, heaviest))
-    tables = answer(estimators(inputs, result), runs(inputs, result))
+    panels: Makers = {
+        "densities": lambda: densities(inputs, result),
+        "ess": lambda: ess(inputs, result),
+        "running": lambda: running(inputs, result),
+        "variance": lambda: variance(inputs, result),
+        "weight-function": lambda: weight_function(inputs, result),
+        "heaviest": lambda: heaviest(inputs, result),
+        "estimators": lambda: answer(estimators(inputs, result))[0],
+        "runs": lambda: answer(runs(inputs, result))[0],
+    }
     unused = [] if inputs.integrand == TAIL else ["threshold"]
     unused += ["second_mode_mean", "second_mode_weight"] if inputs.target == "normal" else []
-    return Scene(takeaway(inputs, result), readouts(inputs, result), [*charts, *tables], unused)
+    return Scene(takeaway(inputs, result), readouts(inputs, result), OnDemand(panels), unused)
 
 
 def python(inputs: Inputs) -> str:

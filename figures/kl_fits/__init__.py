@@ -6,21 +6,21 @@ from figurebook.figures.kl_fits.inputs import Inputs, mixture_of
 from figurebook.figures.kl_fits.result import Result, compute
 from figurebook.figures.kl_fits.summary import FORWARD, REVERSE, readouts, takeaway
 from figurebook.figures.kl_fits.tables import fits_table
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
     steps, window = inputs.descent_steps, charts.window_for(result)
-    panels = (
-        charts.densities(result, steps, window),
-        charts.areas(result, window),
-        charts.landscape(result, steps, window, FORWARD),
-        charts.landscape(result, steps, window, REVERSE),
-        fits_table(result, steps),
-        charts.losses(result, steps),
-    )
+    panels: Makers = {
+        "densities": lambda: charts.densities(result, steps, window),
+        "integrands": lambda: charts.areas(result, window),
+        "forward_landscape": lambda: charts.landscape(result, steps, window, FORWARD),
+        "reverse_landscape": lambda: charts.landscape(result, steps, window, REVERSE),
+        "fits": lambda: fits_table(result, steps),
+        "losses": lambda: charts.losses(result, steps),
+    }
     in_use = {"weights": result.mixture.weights, "sds": result.mixture.sds}
-    return Scene(takeaway(result), readouts(result), panels, in_use=in_use)
+    return Scene(takeaway(result), readouts(result), OnDemand(panels), in_use=in_use)
 
 
 def python(inputs: Inputs) -> str:

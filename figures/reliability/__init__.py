@@ -6,21 +6,21 @@ from figurebook.figures.reliability.inputs import Inputs
 from figurebook.figures.reliability.result import Result, compute
 from figurebook.figures.reliability_data import TITLE, figure_for
 from figurebook.figures.reliability_data.formulas import FORMULAS
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
     curves = charts.true_curves(result)
-    panels = (
-        charts.binned_chart(result, curves),
-        charts.isotonic_chart(result, curves),
-        charts.split_chart(result),
-        charts.noise_chart(result),
-        charts.temperature_chart(result),
-        tables.scores_table(result),
-        tables.bins_table(result),
-    )
-    return Scene(summary.takeaway(inputs, result), summary.readouts(result), panels)
+    panels: Makers = {
+        "binned": lambda: charts.binned_chart(result, curves),
+        "isotonic": lambda: charts.isotonic_chart(result, curves),
+        "split": lambda: charts.split_chart(result),
+        "noise": lambda: charts.noise_chart(result),
+        "temperature": lambda: charts.temperature_chart(result),
+        "scores": lambda: tables.scores_table(result),
+        "bins": lambda: tables.bins_table(result),
+    }
+    return Scene(summary.takeaway(inputs, result), summary.readouts(result), OnDemand(panels))
 
 
 def python(inputs: Inputs) -> str:

@@ -8,25 +8,22 @@ from figurebook.figures.games.tables import estimates_table, vectors_table
 from figurebook.figures.reward_to_behavior import charts, summary, tables
 from figurebook.figures.reward_to_behavior.inputs import Inputs
 from figurebook.figures.reward_to_behavior.result import compute, game_of
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: GameResult) -> Scene:
-    return Scene(
-        summary.takeaway(result),
-        summary.readouts(result),
-        [
-            charts.episodes(inputs, result),
-            charts.ascent(result),
-            charts.runs(inputs, result),
-            tables.paths(result),
-            pushes(result, 0.5),
-            batches(inputs, result),
-            drifts(inputs, result),
-            vectors_table(result.table),
-            estimates_table(inputs, result),
-        ],
-    )
+    panels: Makers = {
+        "episodes": lambda: charts.episodes(inputs, result),
+        "ascent": lambda: charts.ascent(result),
+        "runs": lambda: charts.runs(inputs, result),
+        "paths": lambda: tables.paths(result),
+        "arrows": lambda: pushes(result, 0.5),
+        "batches": lambda: batches(inputs, result),
+        "drift": lambda: drifts(inputs, result),
+        "vectors": lambda: vectors_table(result.table),
+        "estimates": lambda: estimates_table(inputs, result),
+    }
+    return Scene(summary.takeaway(result), summary.readouts(result), OnDemand(panels))
 
 
 def python(inputs: Inputs) -> str:

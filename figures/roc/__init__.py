@@ -1,21 +1,25 @@
 """One threshold, four views: score densities, the confusion matrix, the ROC curve and the precision-recall curve."""
 
+from functools import cache
+
 from figurebook.figures import roc_data
 from figurebook.figures.figure import Figure, OwnData, Preset
 from figurebook.figures.roc import charts, summary, tables
 from figurebook.figures.roc.inputs import Inputs
 from figurebook.figures.roc.result import Result, compute
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
-    panels = (
-        charts.score_chart(inputs, result),
-        tables.matrix(result),
-        *charts.curve_charts(inputs, result),
-        charts.cost_chart(inputs, result),
-    )
-    return Scene(summary.takeaway(result), summary.readouts(result), panels)
+    curves = cache(lambda: charts.curve_charts(inputs, result))
+    panels: Makers = {
+        "scores": lambda: charts.score_chart(inputs, result),
+        "matrix": lambda: tables.matrix(result),
+        "roc": lambda: curves()[0],
+        "precision": lambda: curves()[1],
+        "cost": lambda: charts.cost_chart(inputs, result),
+    }
+    return Scene(summary.takeaway(result), summary.readouts(result), OnDemand(panels))
 
 
 def python(inputs: Inputs) -> str:

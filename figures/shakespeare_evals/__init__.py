@@ -10,7 +10,7 @@ from figurebook.figures.eval_results import LARGEST_FILE, Run, read_results
 from figurebook.figures.eval_results.summary import RunSummary, counts_by_question, summarise
 from figurebook.figures.figure import Figure, FileKind, OwnData, Preset
 from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 from figurebook.figures.shakespeare_evals.charts import RUN_STYLES, fit_chart, power_chart, rates_chart, samples_chart
 from figurebook.figures.shakespeare_evals.inputs import EVALS, Inputs, inputs_for
 from figurebook.figures.shakespeare_evals.result import Result, compute
@@ -40,21 +40,22 @@ _RESULTS = FileKind(
 
 
 def draw(inputs: Inputs, result: Result) -> Scene:
+    panels: Makers = {
+        "rates": lambda: rates_chart(result),
+        "judge": lambda: judge_table(result),
+        "fit": lambda: fit_chart(inputs, result),
+        "power": lambda: power_chart(inputs, result),
+        "outcomes": lambda: answer(outcomes_table(result))[0],
+        "samples": lambda: samples_chart(result),
+        "answers": lambda: answers_table(result),
+        "conversation": lambda: conversation_table(result),
+        "passages": lambda: passages_table(result),
+        "runs": lambda: runs_table(result),
+    }
     return Scene(
         takeaway(inputs, result),
         readouts(inputs, result),
-        [
-            rates_chart(result),
-            judge_table(result),
-            fit_chart(inputs, result),
-            power_chart(inputs, result),
-            *answer(outcomes_table(result)),
-            samples_chart(result),
-            answers_table(result),
-            conversation_table(result),
-            passages_table(result),
-            runs_table(result),
-        ],
+        OnDemand(panels),
         unused=[name for name, so in (("run", len(result.runs) == 1), ("supposed_rate", not inputs.suppose)) if so],
         in_use={"answer": result.position + 1} if inputs.answer > result.position + 1 else {},
     )

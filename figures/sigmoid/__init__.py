@@ -2,7 +2,7 @@
 
 from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.inputs import write_number
-from figurebook.figures.scene import Scene
+from figurebook.figures.scene import Makers, OnDemand, Scene
 from figurebook.figures.sigmoid.charts import curve_chart, log_chart, logit_axis, rates_chart, surface_chart
 from figurebook.figures.sigmoid.inputs import Inputs
 from figurebook.figures.sigmoid.result import Result, compute
@@ -13,17 +13,14 @@ from figurebook.figures.sigmoid.tables import outcomes_table
 def draw(inputs: Inputs, result: Result) -> Scene:
     choice = result.choice
     axis, texts = logit_axis(choice.x), written(choice)
-    return Scene(
-        takeaway(inputs, result, texts),
-        readouts(inputs, result),
-        [
-            curve_chart(inputs, result, axis, texts),
-            surface_chart(choice, texts),
-            rates_chart(choice, axis, texts),
-            log_chart(choice, axis, texts),
-            outcomes_table(choice, texts),
-        ],
-    )
+    panels: Makers = {
+        "curve": lambda: curve_chart(inputs, result, axis, texts),
+        "surface": lambda: surface_chart(choice, texts),
+        "rates": lambda: rates_chart(choice, axis, texts),
+        "log": lambda: log_chart(choice, axis, texts),
+        "outcomes": lambda: outcomes_table(choice, texts),
+    }
+    return Scene(takeaway(inputs, result, texts), readouts(inputs, result), OnDemand(panels))
 
 
 def python(inputs: Inputs) -> str:

@@ -16,7 +16,7 @@ from figurebook.app.state.view import VIEW_NAMES
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import Input, InputError, Integer, Number, Numbers, declared
 from figurebook.figures.marks import Dash, Dots, Follow, Handle, Heat, Label, Role, Series, Shape, Side, Track, Weight
-from figurebook.figures.scene import Axis, Cell, Chart, Readout, Scene, Table
+from figurebook.figures.scene import Axis, Cell, Chart, OnDemand, Readout, Scene, Table
 
 Kinds = Mapping[str, Input[Any]]
 
@@ -141,7 +141,9 @@ def checked_scene(drawn: object, kinds: Kinds, needed: Collection[str]) -> Scene
         raise Slip(f"draw must return a Scene or a Chart, not {type(scene).__name__}.")
     _require(scene.takeaway, str, "A Scene takes a sentence first", scene)
     _require(scene.readouts, list | tuple, "After its sentence, a Scene takes a list of readouts", scene)
-    _require(scene.panels, list | tuple, "After its readouts, a Scene takes a list of charts and tables", scene)
+    _require(
+        scene.panels, list | tuple | OnDemand, "After its readouts, a Scene takes a list of charts and tables", scene
+    )
     for readout in scene.readouts:
         _require(readout, Readout, "A scene's readouts must each be a Readout", scene)
         _check_words(readout, "label", "note")
