@@ -163,7 +163,7 @@ def test_the_share_dialog_gives_a_link_downloads_and_a_snippet_that_fits(new_pag
     for width in (680, 1000, 360):
         dialog.get_by_label("Width of your column").fill(str(width))
         dialog.get_by_label("Width of your column").blur()
-        page.wait_for_function("document.querySelector('[name=snippet]').value")
+        page.wait_for_function("document.querySelector('.preview iframe').contentDocument.querySelector('.live')")
         snippet = dialog.get_by_label("Embed code").input_value()
         assert 'loading="lazy"' in snippet
         assert 'title="ROC and precision' in snippet
@@ -172,7 +172,7 @@ def test_the_share_dialog_gives_a_link_downloads_and_a_snippet_that_fits(new_pag
         embed = course.locator("iframe").content_frame
         embed.locator(".figurebook.live").wait_for()
         assert embed.get_by_role("slider").count() == 3
-        assert embed.locator(".panel").count() == 3
+        assert embed.locator(".panel:visible").count() == 3
         assert embed.locator("html").evaluate("(page) => page.scrollHeight <= innerHeight")
         assert embed.locator(".side").evaluate("(side) => side.scrollHeight <= side.clientHeight + 1")
 

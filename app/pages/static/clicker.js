@@ -7,15 +7,27 @@ import { around } from "./dom.js";
 /** @type {Record<string, number | undefined>} */
 const KEY_CODES = { PageUp: 33, PageDown: 34 };
 
+const PAGE_SHARE = 0.875; // How far browsers scroll.
+
 /**
- * A control that is disabled ignores the key, which then does what it would do with nothing in focus. Cancelling the
- * key would also stop the page from scrolling.
- * @param {HTMLElement} control
+ * Takes the key from a control, and gives it again from the figure itself, as if nothing had been in focus.
+ * @param {KeyboardEvent} event @param {HTMLElement} control @param {HTMLElement} root
  */
-function stepAside(control) {
+function stepAside(event, control, root) {
+  const { key, code, keyCode, shiftKey } = event;
+  event.preventDefault();
+  event.stopPropagation();
   control.blur();
-  control.toggleAttribute("disabled", true);
-  setTimeout(() => control.removeAttribute("disabled"));
+  const again = new KeyboardEvent("keydown", {
+    key,
+    code,
+    keyCode,
+    shiftKey,
+    bubbles: true,
+    composed: true,
+    cancelable: true,
+  });
+  if (root.dispatchEvent(again)) scrollBy(0, (key === "PageUp" ? -PAGE_SHARE : PAGE_SHARE) * innerHeight);
 }
 
 /** No key leaves a frame, so this one goes by reveal.js's messages, and the next goes direct. @param {number} code */
@@ -29,14 +41,14 @@ export function wireClicker(figure, keysOn) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const code = KEY_CODES[event.key];
-    if (!code || event.defaultPrevented || around(event, "dialog")) return;
+    if (!code || event.defaultPrevented || event.ctrlKey || around(event, "dialog")) return;
     if (event.key === "PageDown" && figure.options.present && figure.options.hide) {
       event.preventDefault();
       return figure.setOption("hide", null);
     }
     const control = around(event, "input, select, textarea");
-    if (control) stepAside(control);
-    if (parent !== window && figure.root.classList.contains("fills")) passOut(code);
+    if (control) stepAside(event, control, figure.root);
+    else if (parent !== window && figure.root.classList.contains("fills")) passOut(code);
   }
   keysOn.addEventListener("keydown", onKey, { capture: true, signal: figure.signal });
 }

@@ -57,7 +57,7 @@ export function fitToWindow(figure) {
   }
 
   function fit() {
-    const focused = document.activeElement;
+    const [focused, wanted] = [document.activeElement, current];
     for (const [part, place] of moved.splice(0)) place.replaceWith(part);
     for (const part of [summary, pager]) part.remove();
     root.classList.remove("paged", "squeezed");
@@ -72,6 +72,8 @@ export function fitToWindow(figure) {
         findAll(root, selector).reverse().forEach(spare);
         turn();
       }
+      current = wanted;
+      turn();
       root.classList.toggle("squeezed", overflows());
     }
     if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });

@@ -9,6 +9,7 @@ import { SHOWING } from "./view.js";
 /** @import { Figure } from "./figure.js" */
 
 const USUAL_HEIGHT = 620;
+const TALLEST = 10_000;
 
 /** @param {Figure} figure */
 const siteOf = (figure) => new URL(figure.spec.root, location.href).href;
@@ -84,6 +85,12 @@ function tickedOptions(figure, form) {
   return options;
 }
 
+/** Has an embed fit its frame's new size now, and not at the next paint. @param {HTMLIFrameElement} frame */
+function relayout(frame) {
+  void frame.offsetHeight;
+  frame.contentWindow?.dispatchEvent(new Event("resize"));
+}
+
 /**
  * The height that an embed would have if its frame did not set one.
  * @param {HTMLIFrameElement} frame
@@ -91,6 +98,8 @@ function tickedOptions(figure, form) {
 function naturalHeight(frame) {
   const root = frame.contentDocument?.querySelector(".figurebook");
   if (!root) return USUAL_HEIGHT;
+  frame.height = String(TALLEST);
+  relayout(frame);
   root.classList.remove("fills");
   const height = Math.ceil(root.getBoundingClientRect().height);
   root.classList.add("fills");
@@ -135,8 +144,10 @@ function embedBuilder(figure, dialog) {
     }
     const width = Math.min(1600, Math.max(320, form.width.valueAsNumber || 680));
     frame.width = String(width);
-    void frame.offsetWidth; // Lays it out at that width.
-    if (loaded) frame.height = String(naturalHeight(frame));
+    if (loaded) {
+      frame.height = String(naturalHeight(frame));
+      relayout(frame);
+    }
     const scale = Math.min(1, preview.clientWidth / width);
     frame.style.scale = String(scale);
     preview.style.height = `${scale * Number(frame.height)}px`;
