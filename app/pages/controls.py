@@ -60,6 +60,13 @@ class Control:
             return 0, len(self.stops) - 1, 1
         return self.stops[0], self.stops[-1], self.kind.step
 
+    @property
+    def position(self) -> tuple[str, str]:
+        """The slider's value and how much of it is filled, so that it does not move when its script starts."""
+        stops, (low, _, step) = self.stops or (), self.range
+        index = min(range(len(stops)), key=lambda index: abs(float(stops[index]) - self.value))
+        return f"{float(str(low)) + index * float(str(step)):.15g}", f"{index / max(len(stops) - 1, 1):.1%}"
+
 
 @dataclass(frozen=True)
 class Tool:

@@ -83,6 +83,10 @@ def slots(scene: Scene, rows: Rows) -> list[list[Slot]]:
     return [[slot(name, share) for name, share in Counter(row).items()] for row in rows]
 
 
+def _pieces_for(panels: Sequence[str], frame: Mapping[str, str]) -> dict[str, str]:
+    return {name: piece for name, piece in frame.items() if "/" not in name or name.partition("/")[0] in panels}
+
+
 def figure_markup(
     view: View,
     kind: Kind,
@@ -133,7 +137,7 @@ def figure_markup(
         "values": texts,
         "options": dict(view.options),
         "keys": {tool.key: tool.action for tool in tools if tool.key},
-        "frame": frame,
+        "frame": frame if whole or complete or stored else _pieces_for(shown, frame),
         "stored": stored and {"vary": list(stored.grid), "frames": stored.frames},
         "names": {option: list(usual_names(figure, option)) for option in LISTS} if complete else None,
     }
