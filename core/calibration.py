@@ -129,6 +129,10 @@ class Bins:
     """Wilson's 95% interval (1927, JASA 22, 209–212). It needs equal trials, so it is undefined under weights."""
     bin_frequency_high: Floats
 
+    @property
+    def weighted(self) -> bool:
+        return bool(np.isnan(self.bin_frequency_low).all())
+
 
 def rank(forecasts: ArrayLike, outcomes: ArrayLike, *, logits: bool = False, weights: ArrayLike | None = None) -> Cases:
     """Check and sort forecasts of outcomes that are 0 or 1. With `logits`, the forecasts are log odds."""

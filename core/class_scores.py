@@ -59,9 +59,11 @@ class EveryClass:
     """A column for each class. Logits are those that a softmax takes."""
 
     columns: tuple[Floats, ...]
+    order: tuple[int, ...] = ()
+    """The classes as the model lists them, if that is not by number."""
 
     def take(self, rows: Integers) -> "EveryClass":
-        return EveryClass(tuple(column[rows] for column in self.columns))
+        return EveryClass(tuple(column[rows] for column in self.columns), self.order)
 
     def of_class(self, positive: int, logits: bool) -> Floats:
         """From logits, the log odds of the softmax's probability, which keep their order where it would round to 1.
@@ -72,10 +74,10 @@ class EveryClass:
         return self._log_odds(self.columns[positive], positive) if logits else self.columns[positive]
 
     def top(self, logits: bool) -> PredictedClass:
-        """The class with the highest score, and the first of them in a tie."""
+        """The class with the highest score, and in a tie the first that the model lists."""
         highest = reduce(np.maximum, self.columns)
         predicted = np.zeros(len(highest), dtype=np.min_scalar_type(len(self.columns)))
-        for index in reversed(range(len(self.columns))):
+        for index in reversed(self.order or range(len(self.columns))):
             predicted[self.columns[index] == highest] = index
         return PredictedClass(self._log_odds(highest, predicted) if logits else highest, predicted)
 

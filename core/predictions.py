@@ -1,6 +1,7 @@
 """A classifier's predictions: what happened in each row, and the score that each model gave it."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any
@@ -243,6 +244,11 @@ class Classes:
 
         models = {name: replace(model, scores=converted(model.scores)) for name, model in self.models.items()}
         return replace(self, models=models, logits=True)
+
+
+def in_order(labels: Iterable[str]) -> list[str]:
+    """Sorted, with whole numbers by their value, as scikit-learn sorts its classes."""
+    return sorted(labels, key=lambda label: (int(label) if re.fullmatch(r"-?[0-9]{1,99}", label) else 0, label))
 
 
 def checked_weights(weights: ArrayLike, rows: int, name: str = "weights") -> Floats:

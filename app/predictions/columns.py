@@ -124,6 +124,8 @@ class ColumnReader:
 
     def _judge(self, cells: pl.Series, before: int) -> None:
         """A column of words shows itself in its first batch, which spares parsing the rest."""
+        if not cells.head(1000).cast(pl.Float64, strict=False).fill_nan(None).has_nulls():
+            return
         sample = cells.filter(cells != "").gather_every(max(len(cells) // 1000, 1))
         filled = sample.filter(~sample.str.to_lowercase().is_in(words.MISSING))
         found = max(numbers(filled, mark).count() for mark in ".,")

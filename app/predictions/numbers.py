@@ -41,9 +41,10 @@ class NumberReader:
         for cells in self._doubtful:
             doubt.note(cells, _differences(cells), self._rows)
             self._read(cells)
-        other = numbers(pl.Series([self._unread.cell]), "." if self._mark == "," else ",")
-        self._unread.complaint = f"which is not a number. {_ADVICE}" if other.has_nulls() else _MIXED
-        self._unread.if_empty = _ADVICE
+        if self._unread:
+            other = numbers(pl.Series([self._unread.cell]), "." if self._mark == "," else ",")
+            self._unread.complaint = f"which is not a number. {_ADVICE}" if other.has_nulls() else _MIXED
+            self._unread.if_empty = _ADVICE
         self._bare.complaint = "with no % sign, among percentages. Write them all one way."
         return np.frombuffer(self._doubles), self._unread or doubt or (self._bare if self._percentages else Fault())
 

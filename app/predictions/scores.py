@@ -58,7 +58,8 @@ class ScoreReader:
     def _family(self, family: Family, positive: int | None) -> tuple[str, Scores]:
         percent = family.total == 100
         if len(family.columns) > 2 or positive is None:
-            return family.stem or "score", EveryClass(tuple(self._values(part, percent) for part in family.columns))
+            values = {place: self._values(family.columns[place], percent) for place in family.order}
+            return family.stem or "score", EveryClass(tuple(values[place] for place in sorted(values)), family.order)
         own, other = family.columns[positive], family.columns[1 - positive]
         if family.holds_probabilities and not self.logits:
             return own.name, OneClass(self._values(own, percent))
@@ -89,7 +90,8 @@ class ScoreReader:
             )
         if self.percent or percent:
             values = from_percent(values)
-            self.notes += [] if self.percent else [f"{name} is read as percentages."]
+            note = "The scores run up to 100, and are read as percentages."
+            self.notes += [] if self.percent or note in self.notes else [note]
         low, high = float(values.min()), float(values.max())
         # Scores that are all tiny are not rounding errors.
         if (

@@ -48,7 +48,7 @@ def key(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(key(text)))
+    return bool(_NUMBER.fullmatch(text) or _NUMBER.fullmatch(key(text)))
 
 
 def bare(label: str) -> str:

@@ -90,7 +90,8 @@ def figures_taking(name: str) -> list[AnyFigure]:
 
 def from_selection(selection: "Selection") -> Loaded:
     predictions = selection.predictions
-    nbytes = selection.nbytes + _CURVE_BYTES * predictions.rows * len(predictions.scores)
+    views = 2 if predictions.classes else 1  # The figures keep the last two classes shown.
+    nbytes = selection.nbytes + _CURVE_BYTES * views * sum(map(len, predictions.scores.values()))
     return Loaded(predictions, selection.describe(), selection.notes, selection.summary(), nbytes, selection)
 
 

@@ -5,7 +5,8 @@ from figurebook.figures.figure import AnyFigure, Figure, Preset
 from figurebook.figures.reliability_data import charts, summary, tables
 from figurebook.figures.reliability_data.formulas import FORMULAS
 from figurebook.figures.reliability_data.inputs import Inputs
-from figurebook.figures.reliability_data.result import Result, prepare
+from figurebook.figures.reliability_data.result import Result, prepare, top_label_accuracies
+from figurebook.figures.roc_data.classes import by_class, positive_input
 from figurebook.figures.roc_data.inputs import model_input
 from figurebook.figures.scene import Scene
 from figurebook.figures.words import shortened
@@ -18,17 +19,21 @@ def figure_for(predictions: Predictions) -> AnyFigure:
 
     Raises `ValueError` if a score lies outside [0, 1] and the scores are not declared to be logits.
     """
-    for name, scores in predictions.scores.items():
-        if not predictions.logits and (scores.min() < 0 or scores.max() > 1):
-            raise ValueError(
-                f"Calibration needs probabilities from 0 to 1, but the scores in {shortened(name, 60)!r} run "
-                f"from {float(scores.min())!r} to {float(scores.max())!r}. If they are logits (log odds), say so."
-            )
+    # Every class's column must pass, and the top label's alone would hide a negative one.
+    classes = predictions.classes
+    for view in map(classes.view, range(len(classes.labels))) if classes and not predictions.logits else [predictions]:
+        _require_probabilities(view)
+    accuracies, logits = top_label_accuracies(predictions), predictions.logits
+    prepared = by_class(predictions, lambda view: prepare(view, accuracies))
+    unused = ("model",) * (len(predictions.samples) == 1) + ("positive",) * (not predictions.classes)
 
     class OwnInputs(Inputs):
-        model = model_input(predictions.scores, "The score column whose readouts, intervals and band are shown.")
+        model = model_input(predictions.scores, "The model whose readouts, intervals and band are shown.")
+        positive = positive_input(predictions)
 
-    compute, logits = prepare(predictions), predictions.logits
+    def compute(inputs: Inputs) -> Result:
+        return prepared(inputs.positive)(inputs)
+
     compute(OwnInputs())  # type: ignore[no-untyped-call]
     return Figure(
         slug="reliability",
@@ -37,14 +42,14 @@ def figure_for(predictions: Predictions) -> AnyFigure:
         question="Will these predictions follow the diagonal?",
         inputs=OwnInputs,
         compute=compute,
-        draw=draw,
+        draw=lambda inputs, result: _draw(inputs, result, unused),
         python=lambda inputs: _python(inputs, logits),
         presets=(
             Preset("ten-bins", "Ten equal bins", "Each dot stands for a tenth of the forecast scale.", {}),
             Preset("equal-counts", "Equal counts", "No dot rests on a handful of rows.", {"binning": "count"}),
             Preset("many-bins", "Many bins", "More bins show more detail, and add more noise.", {"bins": 40}),
         ),
-        controls=("bins", "binning", "model"),
+        controls=("bins", "binning", "model", "positive"),
         vary=("bins",),
         layout=(("binned", "isotonic"),),
         below=(("temperature", "scaling"), ("scores",), ("bins",)),
@@ -60,18 +65,30 @@ def figure_for(predictions: Predictions) -> AnyFigure:
     )
 
 
-def draw(inputs: Inputs, result: Result) -> Scene:
+def _require_probabilities(predictions: Predictions) -> None:
+    for name, scores in () if predictions.logits else predictions.scores.items():
+        low, high = float(scores.min()), float(scores.max())
+        if low < 0 or high > 1:
+            advice = "If they are logits (log odds), say so, with --logits or in the dialog."
+            if low >= 0 and high <= 100:
+                advice = "If they are percentages, say so, with --percent or in the dialog."
+            raise ValueError(
+                f"Calibration needs probabilities from 0 to 1, but the scores in {shortened(name, 60)!r} run "
+                f"from {low!r} to {high!r}. {advice}"
+            )
+
+
+def _draw(inputs: Inputs, result: Result, unused: tuple[str, ...]) -> Scene:
     index = int(inputs.model) - 1
     panels = (
         charts.binned_chart(result.models, index),
         charts.isotonic_chart(result.models, index, result.band, result.histogram),
         charts.temperature_chart(result.models, index, result.held_out_bins),
-        tables.scaling_table(result.models, result.held_out_n),
-        tables.scores_table(result.models),
+        tables.scaling_table(result.models, index, result.held_out_n),
+        tables.scores_table(result.models, result.notes),
         tables.bins_table(result.chosen),
     )
-    unused = ("model",) if len(result.models) == 1 else ()
-    return Scene(summary.takeaway(result.chosen), summary.readouts(result.chosen), panels, unused)
+    return Scene(summary.takeaway(result), summary.readouts(result), panels, unused)
 
 
 def _python(inputs: Inputs, logits: bool) -> str:
@@ -82,8 +99,8 @@ from figurebook.core.corp import decompose
 from figurebook.core.temperature import fit_and_judge, held_out_rows
 
 
-def report(outcomes, scores):
-    cases = rank(scores, outcomes, logits={logits})
+def report(outcomes, scores, weights=None):
+    cases = rank(scores, outcomes, logits={logits}, weights=weights)
     bins = binned(cases, bins={inputs.bins}, binning={inputs.binning!r})
     print("ECE:", bins.ece, "if perfect:", perfect_ece(cases, bins), "MCE:", bins.mce)
     print(decompose(cases))
@@ -110,4 +127,7 @@ know) and **miscalibration** (what is lost by stating it wrongly).
 
 **Temperature scaling** divides all the log odds by one number. It is fitted on a random half of the rows, and judged
 on the other half. The random seed picks the halves.
+
+With several classes, one is set against the rest. The **top label** view asks instead how often the likeliest class is
+right, at each confidence. With **weights**, every mean is weighted, and the intervals and band are undefined.
 """

@@ -9,7 +9,7 @@ from figurebook.core.arrays import Floats
 from figurebook.core.calibration import Bins
 from figurebook.core.consistency import Band
 from figurebook.figures.composites import answer, bars
-from figurebook.figures.digits import number
+from figurebook.figures.digits import number, percent
 from figurebook.figures.marks import Area, Dash, Line, Mark, Marks, Role, Shape
 from figurebook.figures.reliability_data import diagrams
 from figurebook.figures.reliability_data.result import Measured, Model
@@ -60,11 +60,16 @@ def isotonic_chart(models: Sequence[Model], chosen: int, chance: Band, histogram
     shown, note = _overlaid(models, chosen)
     curves = (diagrams.isotonic_line(name, seen.isotonic_blocks, style.role, style.dash) for name, seen, style in shown)
     errors = ", ".join(f"{name} {number(seen.scores.brier_miscalibration)}" for name, seen, _ in shown)
-    description = (
-        f"Isotonic curves, with the 95% consistency band of {shortened(models[chosen].model)} and a histogram of its "
-        f"forecasts by outcome. Brier miscalibration: {errors}."
+    name = shortened(models[chosen].model)
+    shows = (
+        f"a histogram of {name}'s"
+        if histogram.weighted
+        else f"the 95% consistency band of {name} and a histogram of its"
     )
-    marks = [_band(chance, _style_of(chosen).role), answer(curves)]
+    description = f"Isotonic curves, with {shows} forecasts by outcome. Brier miscalibration: {errors}."
+    marks = [None if histogram.weighted else _band(chance, _style_of(chosen).role), answer(curves)]
+    if histogram.weighted:
+        note = f"{note} The consistency band is undefined under weights.".lstrip()
     return diagrams.isotonic_diagram(marks, _rows_by_outcome(histogram), description, note)
 
 
@@ -81,11 +86,16 @@ def _rows_by_outcome(histogram: Bins) -> Marks:
     """Positive rows rise from between the two lanes, and negative rows hang from there."""
     held, edges = histogram.bin_count > 0, histogram.bin_edges
     middles, widths = ((edges[:-1] + edges[1:]) / 2)[held], 0.9 * np.diff(edges)[held]
-    positives = np.rint(histogram.bin_count * histogram.bin_frequency)[held]
-    negatives = np.subtract(histogram.bin_count[held], positives, dtype=float)
+    sizes = histogram.bin_mass[held] if histogram.weighted else histogram.bin_count[held].astype(np.float64)
+    positives = sizes * histogram.bin_frequency[held]
+    positives = positives if histogram.weighted else np.rint(positives)
+    negatives = sizes - positives
+
+    def tip(amount: float, role: Role) -> str:
+        return f"{percent(amount)} of the weight, {role}" if histogram.weighted else counted(amount, f"{role} row")
 
     def lane(role: Role, rows: Floats, towards: int) -> Area:
-        foot, tips = 0.5 + towards * 0.01, [counted(amount, f"{role} row") for amount in rows.tolist()]
+        foot, tips = 0.5 + towards * 0.01, [tip(amount, role) for amount in rows.tolist()]
         ends = foot + towards * 0.95 * rows / max(positives.max(), negatives.max())
         return bars(f"{role.capitalize()} rows", middles, ends, role, start=foot, width=widths, tips=tips)
 

@@ -32,9 +32,15 @@ def binned_diagram(bins: Bins, role: Role, marks: Marks, errors: str, note: str 
     held = bins.bin_count > 0
     said = bins.bin_mean_forecast[held]
     whiskers = segments(said, bins.bin_frequency_low[held], said, bins.bin_frequency_high[held])
-    marks = answer(Line("95% interval", *whiskers, role, weight="thin", opacity=0.8), marks)
+    intervals, title = (
+        Line("95% interval", *whiskers, role, weight="thin", opacity=0.8),
+        "with 95% intervals and counts",
+    )
+    marks = answer(marks) if bins.weighted else answer(intervals, marks)
+    if bins.weighted:
+        title, note = "with counts", f"{note} Intervals are undefined under weights.".lstrip()
     description = f"Frequency against mean forecast in {counted(len(held), 'bin')}. {errors}"
-    return diagram("binned", "In bins, with 95% intervals and counts", marks, description, _counts(bins, role), note)
+    return diagram("binned", f"In bins, {title}", marks, description, _counts(bins, role), note)
 
 
 def isotonic_diagram(marks: Marks, outcomes: Marks, description: str, note: str = "") -> Chart:
@@ -47,8 +53,14 @@ def bin_dots(name: str, bins: Bins, role: Role, shape: Shape = "circle", *, holl
     """One dot for each bin that holds a case, at its mean forecast."""
     held = bins.bin_count > 0
     said, happened = bins.bin_mean_forecast[held], bins.bin_frequency[held]
+
+    def how_often(frequency: float, cases: int) -> str:
+        if bins.weighted:
+            return f"{percent(frequency)} of the weight of {counted(cases, 'case')}"
+        return f"{count(frequency * cases)} of {cases:,} ({percent(frequency)})"
+
     tips = [
-        f"{name}: said {percent(mean)}, happened in {count(frequency * cases)} of {cases:,} ({percent(frequency)})"
+        f"{name}: said {percent(mean)}, happened in {how_often(frequency, cases)}"
         for mean, frequency, cases in zip(said.tolist(), happened.tolist(), bins.bin_count[held].tolist(), strict=True)
     ]
     size = 10 if len(said) <= 25 else 6

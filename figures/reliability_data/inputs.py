@@ -3,6 +3,7 @@
 import param
 
 from figurebook.figures.inputs import Choice, Integer, Seed
+from figurebook.figures.roc_data.classes import positive_input
 
 
 def bins_input() -> Integer:
@@ -17,9 +18,10 @@ def binning_input(group: str = "") -> Choice:
 
 
 class Inputs(param.Parameterized):
-    """`figure_for` replaces `model` with a choice among the score columns."""
+    """`figure_for` fits `model` and `positive` to the data."""
 
     model = Choice("1", options={"1": "score"}, label="Model", doc="")
+    positive = positive_input()
     bins = bins_input()
     binning = binning_input()
     seed = Seed()

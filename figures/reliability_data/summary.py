@@ -3,19 +3,28 @@
 import math
 from functools import partial
 
+from figurebook.core.predictions import TOP_LABEL
 from figurebook.core.temperature import can_apply
-from figurebook.figures.digits import count, number
-from figurebook.figures.reliability_data.result import Model
+from figurebook.figures.digits import count, number, percent
+from figurebook.figures.reliability_data.result import Result
+from figurebook.figures.roc_data.classes import introduction
 from figurebook.figures.scene import Readout
 from figurebook.figures.words import counted, journey, shortened
 
 
-def takeaway(model: Model) -> str:
+def takeaway(result: Result) -> str:
+    model = result.chosen
     seen, scaling = model.measured, model.scaling
-    first = (
-        f"“{shortened(model.model)}” has an ECE of {number(seen.bins.ece)}, where chance alone would average "
-        f"{number(seen.perfect_ece)}."
+    opening = introduction(result.view)
+    if result.view == TOP_LABEL:
+        opening = f"The top label is right {percent(seen.scores.base_rate)} of the time. "
+    chance = f", where chance alone would average {number(seen.perfect_ece)}"
+    ece = (
+        f"an ECE of {number(seen.bins.ece)}{chance}"
+        if not seen.bins.weighted
+        else f"a weighted ECE of {number(seen.bins.ece)}"
     )
+    first = f"{opening}“{shortened(model.model)}” has {ece}."
     if model.best.log_loss_at_best_temperature == math.inf:
         return f"{first} It is certain and wrong at least once, so its log loss is infinite at every temperature."
     if not can_apply(scaling.fitted_temperature):
@@ -24,11 +33,12 @@ def takeaway(model: Model) -> str:
     return f"{first} At a temperature of {number(scaling.fitted_temperature)}, its held-out log loss {change}."
 
 
-def readouts(model: Model) -> list[Readout]:
-    seen = model.measured
+def readouts(result: Result) -> list[Readout]:
+    model, seen = result.chosen, result.chosen.measured
+    perfect_note = "not under weights" if seen.bins.weighted else f"at n = {count(seen.bins.n)}"
     return [
         Readout("ECE", seen.bins.ece, note=counted(len(seen.bins.bin_count), "bin")),
-        Readout("ECE if perfect", seen.perfect_ece, note=f"at n = {count(seen.bins.n)}"),
+        Readout("ECE if perfect", seen.perfect_ece, note=perfect_note),
         Readout("MCE", seen.bins.mce, note="worst bin"),
         Readout("Temperature", model.scaling.fitted_temperature, note="from half the rows"),
         Readout("Brier score", seen.scores.brier, note=f"uncertainty {number(seen.scores.brier_uncertainty)}"),

@@ -37,14 +37,16 @@ def score_row(label: str, *values: float) -> Row:
     return [label, *(number(value, 4) for value in values)]
 
 
-def all_the_scores(columns: Sequence[str], errors: Sequence[Row], scores: Sequence[Scores]) -> Table:
+def all_the_scores(
+    columns: Sequence[str], errors: Sequence[Row], scores: Sequence[Scores], notes: Sequence[str] = ()
+) -> Table:
     """The rows of `errors`, then both scores with their parts. `scores` has one entry for each column."""
     rows = list(errors)
     for score, short_name, written in ("Brier score", "Brier", brier_split), ("Log loss", "Log loss", _log_loss_split):
         labels = *(f"{short_name} {part}" for part in ("uncertainty", "discrimination", "miscalibration")), score
         rows += map(list, zip(labels, *map(written, scores), strict=True))
     rows.append(["Base rate", *(probability(each.base_rate, 4) for each in scores)])
-    note = "Each score is uncertainty − discrimination + miscalibration."
+    note = " ".join(["Each score is uncertainty − discrimination + miscalibration.", *notes])
     return answer(Table("scores", "All the scores", ["Measure", *columns], rows, note=note))[0]
 
 
@@ -79,7 +81,7 @@ def _names(models: Sequence[Model]) -> list[str]:
     return [shortened(model.model) for model in models]
 
 
-def scaling_table(models: Sequence[Model], held_out: int) -> Table:
+def scaling_table(models: Sequence[Model], chosen: int, held_out: int) -> Table:
     labels = {
         "Fitted temperature": "fitted_temperature",
         "Log loss before": "log_loss_before",
@@ -89,21 +91,23 @@ def scaling_table(models: Sequence[Model], held_out: int) -> Table:
     }
     rows = [score_row(label, *(getattr(model.scaling, key) for model in models)) for label, key in labels.items()]
     rows.append(score_row("Temperature from all rows", *(model.best.best_temperature for model in models)))
-    fitting = models[0].measured.bins.n - held_out
+    fitting = models[chosen].measured.bins.n - held_out
     note = f"Fitted on {counted(fitting, 'row')} and scored on the other {held_out:,}."
+    if len({model.measured.bins.n for model in models}) > 1:
+        note = "Each is fitted on half of its rows and scored on the other half."
     return answer(Table("scaling", "Temperature scaling", ["Measure", *_names(models)], rows, note=note))[0]
 
 
-def scores_table(models: Sequence[Model]) -> Table:
+def scores_table(models: Sequence[Model], notes: Sequence[str]) -> Table:
     measured = [model.measured for model in models]
     errors = [
         score_row("ECE", *(seen.bins.ece for seen in measured)),
         score_row("ECE if perfect", *(seen.perfect_ece for seen in measured)),
         score_row("MCE", *(seen.bins.mce for seen in measured)),
     ]
-    return all_the_scores(_names(models), errors, [seen.scores for seen in measured])
+    return all_the_scores(_names(models), errors, [seen.scores for seen in measured], notes)
 
 
 def bins_table(model: Model) -> Table:
-    note = f"For “{shortened(model.model)}”."
+    note = f"For “{shortened(model.model)}”." + " Means and frequencies are weighted." * model.measured.bins.weighted
     return Table("bins", "Bin by bin", BIN_COLUMNS, bin_rows(model.measured.bins), note=note)

@@ -1,31 +1,44 @@
 """The ROC figure for a visitor's own predictions."""
 
-import math
-
 import numpy as np
 
-from figurebook.core.empirical_roc import EmpiricalRoc, empirical_roc
-from figurebook.core.predictions import Predictions
+from figurebook.core.empirical_roc import EmpiricalRoc
+from figurebook.core.predictions import TOP_LABEL, Predictions
 from figurebook.figures.figure import AnyFigure, Figure, Preset
 from figurebook.figures.roc_data import charts, summary, tables
+from figurebook.figures.roc_data.classes import by_class, introduction, positive_input
 from figurebook.figures.roc_data.curves import threshold_stops
 from figurebook.figures.roc_data.diagrams import Sweep
 from figurebook.figures.roc_data.inputs import Inputs, model_input, threshold_input
-from figurebook.figures.roc_data.result import Result, prepare
+from figurebook.figures.roc_data.result import Curves, Result
 from figurebook.figures.scene import Chart, Scene, Table
 
 
 def figure_for(predictions: Predictions) -> AnyFigure:
-    """Does the sorting, so that moving the threshold afterwards takes the same time at any size."""
-    rocs = [empirical_roc(predictions.outcomes, scores) for scores in predictions.scores.values()]
-    stops, logits, several = threshold_stops(rocs), predictions.logits, len(rocs) > 1
+    """Does the sorting, so that moving the threshold afterwards takes the same time at any size.
+
+    Raises `ValueError` for a prediction among several classes with only its confidence.
+    """
+    if predictions.view == TOP_LABEL and not predictions.classes:
+        raise ValueError(
+            "With several classes, an ROC curve needs a score for each class, and these rows score only the predicted "
+            "one. The reliability figure can show how often that prediction is right."
+        )
+    curves, classes = by_class(predictions, Curves), positive_input(predictions)
+    rocs = curves(classes.default).rocs
+    # Each class's logits have a range of their own, which the slider covers if that is cheap to find.
+    is_small = len(classes.options) * len(rocs) <= 12 and predictions.rows <= 20_000
+    others = [roc for option in classes.options if is_small for roc in curves(option).rocs]
+    stops, logits, several = threshold_stops(others or rocs), predictions.logits, len(rocs) > 1
+    unused = ("model",) * (not several) + ("positive",) * (not predictions.classes)
 
     class OwnInputs(Inputs):
         threshold = threshold_input(_first_threshold(rocs[0], stops, logits), stops)
         model = model_input(predictions.scores)
+        positive = classes
 
     def draw(inputs: Inputs, result: Result) -> Scene:
-        roc, thresholds = rocs[result.place], np.union1d(stops, inputs.threshold)
+        roc, thresholds = result.roc, np.union1d(stops, inputs.threshold)
         sweep = Sweep(thresholds, roc.rates(roc.reached(thresholds)))
         panels: list[Chart | Table] = [
             charts.score_chart(result, logits),
@@ -36,7 +49,7 @@ def figure_for(predictions: Predictions) -> AnyFigure:
             *([tables.comparison_table(result)] if several else []),
         ]
         readouts = summary.readouts(result, inputs.prevalence, charts.role_of(result.place))
-        return Scene(summary.takeaway(result, inputs.prevalence), readouts, panels, () if several else ("model",))
+        return Scene(introduction(result.view) + summary.takeaway(result, inputs.prevalence), readouts, panels, unused)
 
     return Figure(
         slug="roc",
@@ -44,11 +57,11 @@ def figure_for(predictions: Predictions) -> AnyFigure:
         summary="How well your own scores tell the two classes apart.",
         question="Of the rows that this threshold flags, what share are really positive?",
         inputs=OwnInputs,
-        compute=prepare(predictions, rocs),
+        compute=lambda inputs: curves(inputs.positive).result(inputs),
         draw=draw,
         python=_python,
         presets=_presets(rocs[0], stops),
-        controls=("threshold", "prevalence", "model", "log_axis"),
+        controls=("threshold", "prevalence", "model", "positive", "log_axis"),
         vary=("threshold",),
         layout=(("scores", "matrix"), ("roc", "precision")),
         below=(("models",), ("comparisons",)) if several else (("models",),),
@@ -77,7 +90,7 @@ def _stop_below(stops: tuple[float, ...], score: float) -> float:
 
 def _presets(roc: EmpiricalRoc, stops: tuple[float, ...]) -> tuple[Preset, ...]:
     def catching(share: float) -> dict[str, float]:
-        point = np.searchsorted(roc.true_positives, math.ceil(share * roc.positives))
+        point = np.searchsorted(roc.true_positives, share * roc.positives)
         return {"threshold": _stop_below(stops, roc.thresholds[point])}
 
     return (
@@ -103,8 +116,8 @@ def _python(inputs: Inputs) -> str:
 from figurebook.core.empirical_roc import delong_interval, empirical_roc, operating_point, precision_at_prevalence
 
 
-def report(outcomes, scores):
-    roc = empirical_roc(outcomes, scores)
+def report(outcomes, scores, weights=None):
+    roc = empirical_roc(outcomes, scores, weights)
     point = operating_point(roc, threshold={inputs.threshold!r})
     print("AUC", roc.auc, delong_interval(roc), "average precision", roc.average_precision)
     print(point)
@@ -128,6 +141,9 @@ their intervals.
 **Precision** is the share of flagged rows that are positive, and the **average precision** is the area under its
 steps. Both depend on how common positives are. The **re-weighted** curve shows the precision at another prevalence, if
 each class's scores stayed as they are here. Where only a few negatives are flagged, it rests on those few.
+
+With **weights**, every count is a sum of weights, and the intervals are undefined. With several classes, one is
+positive and all the others are negative.
 
 Long curves are thinned for drawing. Every number uses every row.
 """

@@ -7,7 +7,7 @@ import numpy as np
 from figurebook.core.arrays import Floats
 from figurebook.core.empirical_roc import precision_at_prevalence
 from figurebook.figures.composites import bars, lanes, rule
-from figurebook.figures.digits import count, percent, probability, short, short_percent
+from figurebook.figures.digits import percent, probability, short, short_percent
 from figurebook.figures.labels import corner
 from figurebook.figures.marks import Area, Dash, Dots, Handle, Label, Line, Marks, Role, Track
 from figurebook.figures.roc_data import diagrams
@@ -16,7 +16,7 @@ from figurebook.figures.roc_data.diagrams import Curve
 from figurebook.figures.roc_data.result import Model, Result
 from figurebook.figures.scene import Axis, Chart
 from figurebook.figures.shapes import Points, rectangles
-from figurebook.figures.words import counted, shortened
+from figurebook.figures.words import shortened
 
 _ROLES: tuple[Role, ...] = ("model", "accent", "truth", "ink")
 _DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
@@ -36,7 +36,7 @@ def score_chart(result: Result, logits: bool) -> Chart:
     def lane(role: Role, shares: Floats, size: float, towards: int) -> Marks:
         at = np.flatnonzero(shares)
         middles, widths = edges[at] / 2 + edges[at + 1] / 2, np.diff(edges)[at]
-        tips = [f"{count(share * size)} of {counted(size, role)}" for share in shares[at].tolist()]
+        tips = [f"{result.amount(share * size)} of {result.of_class(size, role)}" for share in shares[at].tolist()]
         foot, name, hatched = 0.5 + towards * 0.002, f"{role.capitalize()}s", towards > 0
         ends = foot + towards * 0.72 * shares[at] / tallest
         return bars(
@@ -57,7 +57,7 @@ def score_chart(result: Result, logits: bool) -> Chart:
     ]
     note = "Rows in the shaded part are flagged."
     if histogram.beyond:
-        note = f"The end bars include {count(histogram.beyond)} beyond the axis."
+        note = f"The end bars include {result.of_class(histogram.beyond, 'row')} beyond the axis."
     description = f"A histogram of each class's scores. Scores from {short(threshold)} upwards are flagged."
     x = Axis(f"{'Logits' if logits else 'Scores'} in “{shortened(ranking.model, 30)}”", low, high, grid=False)
     y = lanes(["yes", "no"], "Truly positive?")
@@ -83,7 +83,8 @@ def _curves(
 
 def roc_chart(result: Result, sweep: diagrams.Sweep, log: bool) -> Chart:
     # A log axis starts below the least rate that the rows can show. A rate of 0 lies beyond its left edge.
-    least = 10.0 ** -len(str(result.negatives)) if log else 0
+    rows = len(result.roc.thresholds) if result.weighted else result.negatives
+    least = 10.0 ** -len(str(rows)) if log else 0
     if not (result.positives and result.negatives):
         return _undefined("roc", "ROC curve", diagrams.roc_axes(least), result)
 

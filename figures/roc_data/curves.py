@@ -28,10 +28,9 @@ class Drawing:
 
 def score_range(roc: EmpiricalRoc) -> tuple[float, float]:
     """Where the scores lie, leaving out infinities and any far outliers."""
-    finite = np.flatnonzero(np.abs(roc.thresholds) < _FARTHEST)
-    if not len(finite):
+    start, stop = roc.reached([_FARTHEST, -_FARTHEST])
+    if not len(scores := roc.thresholds[start:stop]):
         return 0.0, 1.0
-    scores = roc.thresholds[finite[0] : finite[-1] + 1]
     high, low = float(scores[0]), float(scores[-1])
     if low >= 0 and high <= 1 and (high - low > 0.25 or high == low):
         return 0.0, 1.0
@@ -70,7 +69,9 @@ def threshold_stops(rocs: Sequence[EmpiricalRoc]) -> tuple[float, ...]:
 
 def _travelled(roc: EmpiricalRoc) -> Floats:
     """The distance along the ROC curve, across plus up."""
-    return roc.true_positives / max(roc.positives, 1) + roc.false_positives / max(roc.negatives, 1)
+    travelled: Floats = roc.true_positives / (roc.positives or 1)
+    travelled += roc.false_positives / (roc.negatives or 1)
+    return travelled
 
 
 def thinned(roc: EmpiricalRoc, points: int) -> Integers:
@@ -87,7 +88,8 @@ def thinned(roc: EmpiricalRoc, points: int) -> Integers:
     before_ties = even[travelled[even] - travelled[even - 1] > spacing / 8] - 1
     kept = [even, before_ties, np.array([0, size - 1])]
     for counts in (roc.true_positives, roc.false_positives):
-        strict = np.geomspace(1, max(counts[-1], 1), points // 6).astype(np.int64)
+        least = counts[-1] / size if roc.weighted and counts[-1] else 1
+        strict = np.geomspace(least, max(counts[-1], least), points // 6).astype(counts.dtype)
         reached = np.searchsorted(counts, strict).clip(0, size - 1)
         kept += [reached, np.maximum(reached[: points // 20] - 1, 0)]
     return np.unique(np.concatenate(kept))
@@ -95,7 +97,8 @@ def thinned(roc: EmpiricalRoc, points: int) -> Integers:
 
 def _histogram(roc: EmpiricalRoc) -> Histogram:
     low, high = score_range(roc)
-    bins = _BINS if roc.positives + roc.negatives > 2000 else _BINS // 2
+    rows = len(roc.thresholds) if roc.weighted else roc.positives + roc.negatives
+    bins = _BINS if rows > 2000 else _BINS // 2
     step = round_step((high - low) / (1.3 * bins))
     # A bin starts at its lowest score, so the top score needs one of its own unless it is a probability of 1.
     edges = multiples(low, high if (low, high) == (0, 1) else high + step / 100, step)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import param
 
 from figurebook.figures.inputs import Choice, Flag, Number
+from figurebook.figures.roc_data.classes import positive_input
 
 
 def threshold_input(default: float, stops: tuple[float, ...]) -> Number:
@@ -16,7 +17,7 @@ def threshold_input(default: float, stops: tuple[float, ...]) -> Number:
     return threshold
 
 
-def model_input(names: Iterable[str], doc: str = "The score column whose counts and readouts are shown.") -> Choice:
+def model_input(names: Iterable[str], doc: str = "The model whose counts and readouts are shown.") -> Choice:
     # Options are numbered so that a link never carries a column's name.
     return Choice("1", options={str(place): name for place, name in enumerate(names, 1)}, label="Model", doc=doc)
 
@@ -26,7 +27,7 @@ def log_axis_input() -> Flag:
 
 
 class Inputs(param.Parameterized):
-    """`figure_for` fits `threshold` and `model` to the data."""
+    """`figure_for` fits `threshold`, `model` and `positive` to the data."""
 
     threshold = threshold_input(0.5, (0, 1))
     prevalence = Number(
@@ -39,4 +40,5 @@ class Inputs(param.Parameterized):
         doc="The share of positives where the model will be used. It moves only the re-weighted precision.",
     )
     model = model_input(["score"])
+    positive = positive_input()
     log_axis = log_axis_input()

@@ -2,11 +2,11 @@
 
 import math
 
-from figurebook.figures.digits import count, percent, probability, short_percent
+from figurebook.figures.digits import percent, probability, short_percent
 from figurebook.figures.marks import Role
 from figurebook.figures.roc_data.result import Result
 from figurebook.figures.scene import Readout
-from figurebook.figures.words import counted, span
+from figurebook.figures.words import span
 
 
 def takeaway(result: Result, prevalence: float) -> str:
@@ -38,11 +38,12 @@ def readouts(result: Result, prevalence: float, role: Role) -> list[Readout]:
     interval = f"95%: {span(ranking.auc_low, ranking.auc_high)}"
 
     # The rates' notes leave out how many were flagged, since those two counts are the precision.
-    recall_note = f"of {counted(result.positives, 'positive')}" if result.positives else absent
-    alarm_note = f"of {counted(result.negatives, 'negative')}" if result.negatives else absent
-    precision_note = unflagged or f"{count(point.true_positives)} of {count(flagged)}"
+    recall_note = f"of {result.of_class(result.positives, 'positive')}" if result.positives else absent
+    alarm_note = f"of {result.of_class(result.negatives, 'negative')}" if result.negatives else absent
+    precision_note = unflagged or f"{result.amount(point.true_positives)} of {result.amount(flagged)}"
     reweighted_note = absent or unflagged or f"precision at {short_percent(prevalence)}"
-    auc_note = absent or ("too few for an interval" if math.isnan(ranking.delong_se) else interval)
+    no_interval = "no interval under weights" if result.weighted else "too few for an interval"
+    auc_note = absent or (no_interval if math.isnan(ranking.delong_se) else interval)
     average_note = f"chance is {probability(result.share_positive)}" if result.positives else absent
     return [
         Readout("Recall", point.tpr, percent, "positive", note=recall_note, answer=False),

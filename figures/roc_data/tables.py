@@ -4,7 +4,7 @@ import math
 
 from figurebook.core.empirical_roc import PairedTest
 from figurebook.figures.composites import answer
-from figurebook.figures.digits import count, number, percent, probability, signed
+from figurebook.figures.digits import number, percent, probability, signed
 from figurebook.figures.roc_data.charts import role_of
 from figurebook.figures.roc_data.diagrams import confusion_matrix
 from figurebook.figures.roc_data.result import Result
@@ -16,9 +16,8 @@ def matrix(result: Result) -> Table:
     point = result.chosen.point
     rows = [(point.true_positives, point.false_negatives), (point.false_positives, point.true_negatives)]
     rows.append((point.true_positives + point.false_positives, point.false_negatives + point.true_negatives))
-    return confusion_matrix(
-        [[count(flagged), count(passed), count(flagged + passed)] for flagged, passed in rows], "Rows"
-    )
+    texts = [[result.amount(value) for value in (flagged, passed, flagged + passed)] for flagged, passed in rows]
+    return confusion_matrix(texts, "Sums of weights" if result.weighted else "Rows")
 
 
 def model_table(result: Result) -> Table:
@@ -38,9 +37,9 @@ def model_table(result: Result) -> Table:
     return Table("models", "Each model", columns, rows, note=note)
 
 
-def _p_value(test: PairedTest) -> Cell:
+def _p_value(test: PairedTest, is_explained: bool) -> Cell:
     if math.isnan(test.se):
-        return Cell("undefined", detail="needs two rows of each class")
+        return Cell("undefined", detail="" if is_explained else "needs two rows of each class")
     if test.se == 0:
         return Cell(number(test.p_value), detail="the difference has no variance")
     return Cell(probability(test.p_value) if test.p_value > 1e-300 else "<10⁻³⁰⁰", strong=True)
@@ -53,10 +52,10 @@ def comparison_table(result: Result) -> Table:
             signed(pair.test.difference),
             span(pair.test.low, pair.test.high, signed),
             number(pair.test.z),
-            _p_value(pair.test),
+            _p_value(pair.test, bool(result.untested)),
         ]
         for pair in result.comparisons
     ]
     note = "DeLong's paired test, two-sided." + (" The p-values are not adjusted for several tests." * (len(rows) > 1))
     columns = ["Models", "Difference in AUC", "95% interval", "z", "p-value"]
-    return Table("comparisons", "Do the AUCs differ?", columns, rows, note=note)
+    return Table("comparisons", "Do the AUCs differ?", columns, rows, note=result.untested or note)

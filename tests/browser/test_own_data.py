@@ -72,6 +72,36 @@ def test_an_ambiguous_file_asks_and_a_bad_one_leaves_the_data_in_place(page, sit
     expect(readout(page, "AUC")).to_have_text("0.222")
 
 
+def test_each_question_is_answered_in_turn_and_earlier_answers_stay(page, site):
+    visit(page, f"{site}/roc")
+    rows = "model,pet,p,weight\na,cat,0.9,1\na,dog,0.8,3\na,cat,0.6,1\nb,cat,0.9,1\nb,dog,0.1,2"
+    upload(page, {"name": "pets.csv", "mimeType": "text/csv", "buffer": rows.encode()})
+    for label, answer in (("Models, if stacked", "model"), ("Weights", "none"), ("Positive label", "cat")):
+        expect(page.get_by_label(label)).to_be_focused()
+        page.get_by_label(label).select_option(answer)
+        page.get_by_role("button", name="Use these columns").click()
+    expect(page.locator(".loaded")).to_contain_text("Models from “model”: “a”, “b”")
+    expect(readout(page, "AUC")).to_have_text("0.500")
+    assert page.errors == []
+
+
+def test_the_class_control_follows_the_dialog_and_goes_with_the_reader_to_the_other_figure(page, site):
+    visit(page, f"{site}/roc")
+    upload(page, INPUTS / "three-classes.csv")
+    page.get_by_label("Positive label").select_option("b")
+    page.get_by_role("button", name="Use these columns").click()
+    expect(page.locator("main")).to_contain_text("“b” against the rest")
+    page.get_by_text("top label", exact=True).first.click()
+    expect(page.locator("main")).to_contain_text("Top label: a row is positive")
+    page.locator("a.same-data").click()
+    expect(page.locator("main")).to_contain_text("The top label is right 66.7%")
+    page.get_by_role("button", name="Change").click()
+    page.get_by_label("Positive label").select_option("a")
+    page.get_by_role("button", name="Use these columns").click()
+    expect(page.locator("main")).to_contain_text("“a” against the rest")
+    assert page.errors == []
+
+
 def test_pasted_logits_serve_for_reliability_once_declared_and_names_stay_text(page, site):
     visit(page, f"{site}/reliability")
     page.get_by_role("button", name="Your data").click()

@@ -10,6 +10,7 @@ import numpy as np
 from figurebook.app.predictions import words
 from figurebook.app.predictions.columns import Column
 from figurebook.app.predictions.rules import evidence
+from figurebook.core.predictions import in_order
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Family:
     """The names of those classes."""
     total: int | None
     """1 or 100, if the columns add up to that."""
+    order: tuple[int, ...]
+    """The places of `columns`, as the file lists them."""
 
     @property
     def holds_probabilities(self) -> bool:
@@ -65,7 +68,7 @@ def _namings(labels: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
         for pair in words.OPPOSITES[:8]:
             yield [pair[place != positive] for place in (0, 1)], False
     # scikit-learn numbers classes in their sorted order.
-    order = sorted(labels, key=lambda label: (float(label), "") if label.lstrip("-").isdigit() else (0, label))
+    order = in_order(labels)
     for first in (0, 1):
         yield [str(first + order.index(label)) for label in labels], False
 
@@ -103,7 +106,9 @@ def _completed(stem: str, members: list[Column], columns: Sequence[Column], runs
         others = [column for column in columns if words.split_name(column.name).startswith(f"{stem} ")]
     extra = [column for column in others if column not in members]
     absent = [words.split_name(column.name).removeprefix(f"{stem} ") for column in extra]
-    return Family(stem, (*members, *extra), tuple(absent), evidence.total([*members, *extra]))
+    places = {column: place for place, column in enumerate([*members, *extra])}
+    order = tuple(places[column] for column in columns if column in places)
+    return Family(stem, tuple(places), tuple(absent), evidence.total(list(places)), order)
 
 
 def _is_one_model(family: Family, truth: Column, certain: bool) -> bool:

@@ -11,7 +11,7 @@ from figurebook.app.predictions.faults import RowNumbers
 from figurebook.app.predictions.rules import evidence
 from figurebook.app.predictions.rules.families import named_classes
 from figurebook.app.predictions.rules.truth import is_prediction
-from figurebook.core.predictions import TOP_LABEL, Booleans
+from figurebook.core.predictions import TOP_LABEL, Booleans, in_order
 
 
 def with_opposite(labels: Sequence[str]) -> tuple[str, ...]:
@@ -65,7 +65,7 @@ def positive_class(truth: Column, labels: Sequence[str], lone: Sequence[Column],
             return place
     if len(labels) == 2:
         raise Question("positive", f"Which label in column {quoted(truth.name)} is positive?", labels)
-    classes = f"Column {quoted(truth.name)} holds {len(labels):,} classes."
+    classes, labels = f"There are {len(labels):,} classes for {quoted(truth.name)}.", in_order(labels)
     if has_top:
         raise Question("positive", f"{classes} Which is to be set against the rest?", [*labels, TOP_LABEL])
     raise Question("positive", f"{classes} Which do the scores belong to?", labels)

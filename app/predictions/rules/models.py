@@ -85,7 +85,7 @@ def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
     named = [model for model in models if _is_named(model)]
     probabilities = [model for model in models if _holds_probabilities(model)]
     unnamed = [model for model in probabilities if model not in named]
-    has_features = len(models) > len({*named, *probabilities})
+    has_features = len(models) > len({*named, *probabilities}) or len(unnamed) >= MAX_MODELS
 
     hinted = [model for model in models if isinstance(model, Column) and words.names_scores(model.name)]
 

@@ -54,7 +54,7 @@ class _Search:
         titled = [column for column in likely if words.names_labels(column.name)]
         doubts = {
             column: doubt
-            for column in (titled or likely)[:_MOST_WEIGHED]
+            for column in _some(titled or likely)
             if (doubt := self._why_a_prediction(column, has_rival=len(likely) > 1))
         }
         rest = [column for column in likely if column not in doubts]
@@ -68,7 +68,7 @@ class _Search:
 
     def spelt_as_in_the_scores(self, found: Column) -> Column:
         """Beside a class's number may stand its name. That is used if the scores are named after the classes."""
-        for twin in self.possible[:_MOST_WEIGHED]:
+        for twin in _some(self.possible):
             if twin.values is None and twin is not found and np.array_equal(twin.codes, found.codes):
                 named = {place for score in self.scores for place, _ in named_classes(score.name, twin.labels)}
                 if named - {words.plainly_positive(found.labels)} and found.values is not None:
@@ -105,7 +105,7 @@ class _Search:
             if any(max(len(guess.labels), 2) == len(column.labels) for guess in self._guesses_of(column))
         ]
         if fitting:
-            few = [column for column in columns[:_MOST_WEIGHED] if len(column.labels) <= len(fitting[0].labels) + 1]
+            few = [column for column in _some(columns) if len(column.labels) <= len(fitting[0].labels) + 1]
             fitting.append(max([fitting[0], *few], key=self._likeness))
         fitting = [column for column in fitting or columns if len(column.labels) in self.widths] or fitting or columns
         return _distinct([column for column in columns if column in fitting or words.names_only_labels(column.name)])
@@ -144,7 +144,7 @@ class _Search:
         """`fraud_label` or `target_audience` may be a feature's name, so the data must agree."""
         if words.names_only_labels(column.name):
             return True
-        return self._likeness(column) >= max(map(self._likeness, rivals[:_MOST_WEIGHED]))
+        return self._likeness(column) >= max(map(self._likeness, _some(rivals)))
 
     def _why_the_named_column_is_unfit(self) -> str:
         for column in self.columns:
@@ -162,7 +162,7 @@ class _Search:
         return max(abs(evidence.area(codes == place, values) - 0.5) for place in np.argsort(column.sizes)[-3:])
 
     def _question(self, likely: Sequence[Column], doubted: Sequence[Column] = (), preface: str = "") -> DataError:
-        ranked = sorted(likely[:_MOST_WEIGHED], key=lambda column: (column in doubted, -self._likeness(column)))
+        ranked = sorted(_some(likely), key=lambda column: (column in doubted, -self._likeness(column)))
         spare = [column for column in self.columns if len(column.labels) == 2 and column.is_whole]
         options = [column.name for column in dict.fromkeys([*ranked, *likely, *self.possible, *spare])]
         if not likely:
@@ -171,6 +171,11 @@ class _Search:
         if not options:
             return DataError(preface)
         return Question("label", f"{preface} Which column holds the true labels?".lstrip(), options)
+
+
+def _some(columns: Sequence[Column]) -> list[Column]:
+    """Labels stand first or last among a file's features."""
+    return list(dict.fromkeys([*columns[: _MOST_WEIGHED // 3], *columns[-_MOST_WEIGHED:]]))
 
 
 def _may_be_score(column: Column) -> bool:

@@ -1,10 +1,14 @@
 """Which columns and which label are chosen, and when the user is asked."""
 
+import contextlib
 import io
 import json
 
+import numpy as np
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from figurebook.app.predictions import DataError, Question, choose, read_example, read_pasted, read_table
 
@@ -21,6 +25,8 @@ COLUMNS = {
     "three": [0, 1, 2, 0, 1, 2],
     "same": ["test"] * 6,
 }
+NAMES = ("", "a", "label", "y_true", "pred", "score", "confidence", "p_0", "p_1", "p_2", "logit_0", "logit_1", "p_cat")
+NAMES += ("0", "1", "weight", "count", "model", "id", "correct", "x_label")
 
 
 def table(spec):
@@ -153,6 +159,31 @@ def test_one_slip_does_not_change_what_a_confidence_means():
 def test_a_column_passed_over_for_a_fault_is_noted_with_it():
     notes = choose(read_pasted("y,age,prob,ours\n1,31,0.9,0.8\n0,45,0.2,\n1,52,0.6,0.7")).notes
     assert "In row 3, column “ours” is empty." in " ".join(notes)
+
+
+def test_a_tie_for_the_top_label_goes_to_the_first_column():
+    source = read_pasted("obs,a,b,c\nb,0.4,0.4,0.2\na,0.4,0.4,0.2\nc,0.1,0.1,0.8")
+    assert choose(source, positive="top label").predictions.outcomes.tolist() == [False, True, True]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(NAMES), st.sampled_from(sorted(COLUMNS))), min_size=2, max_size=6),
+    st.randoms(use_true_random=False),
+)
+def test_any_columns_give_predictions_or_a_message_and_no_question_comes_twice(columns, random):
+    answers = {}
+    with contextlib.suppress(DataError):
+        source = table(",".join(map("=".join, columns)))
+        while True:
+            try:
+                selection = choose(source, **answers)
+                break
+            except Question as question:
+                assert question.setting not in answers
+                answer = random.choice(question.options)
+                answers[question.setting] = answer == "yes" if question.setting == "logits" else answer
+        for sample in selection.predictions.samples.values():
+            assert len(sample.outcomes) == len(sample.scores) and not np.isnan(sample.scores).any()
 
 
 def test_percentages_become_the_decimals_that_were_meant():
