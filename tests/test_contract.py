@@ -12,6 +12,7 @@ from figurebook.app.render.frames import read_frame
 from figurebook.app.render.markup import mathml
 from figurebook.app.state.inputs import read_state, split_query
 from figurebook.app.state.results import describe
+from figurebook.app.state.slugs import readout_slug
 from figurebook.app.state.view import VIEW_NAMES, panel_names, read_view
 from figurebook.figures import SLUGS, load
 from figurebook.figures.inputs import Choice, Flag, Integer, Number, Numbers, Text, declared
@@ -103,10 +104,19 @@ def test_controls_are_named_and_handles_move_real_inputs(slug):
         assert not isinstance(move, Track) or move.x is not None or move.y is not None
 
 
+def test_a_view_can_name_each_readout_and_only_a_handle_invites_a_drag(slug):
+    figure = load(slug)
+    for texts in ({}, *({"preset": preset.name} for preset in figure.presets)):
+        state, frame = read_frame(figure, texts)
+        slugs = [readout_slug(readout) for readout in state.scene().readouts]
+        assert len(set(slugs) - {"", "none"}) == len(slugs)
+        assert not any(re.search(r"\b[Dd]rag\b", piece) for name, piece in frame.items() if "handles" not in name)
+
+
 def test_a_visitors_words_stay_text(slug):
     figure = load(slug)
     attack = "</script><img src=x>\"'"
     texts = {name: attack[: kind.longest] for name, kind in declared(figure.inputs).items() if isinstance(kind, Text)}
-    html = figure_markup(read_view(figure, texts | {"theme": attack, "preset": attack}), "dashboard", "./")
+    html = figure_markup(read_view(figure, texts | dict.fromkeys([*VIEW_NAMES, "preset"], attack)), "dashboard", "./")
     assert "<img src=x" not in html
     assert html.count("</script") == html.count("<script")

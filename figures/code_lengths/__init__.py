@@ -30,6 +30,7 @@ def draw(inputs: Inputs, result: Result) -> Scene:
     }
     in_use = result.alphabet.in_use
     unused = ["pseudocount" if "model_weights" in in_use else "model_weights", *["weights"] * ("weights" not in in_use)]
+    unused += [] if result.alphabet.takes_names else ["symbols"]
     return Scene(takeaway(result), readouts(result), OnDemand(panels), unused, in_use)
 
 

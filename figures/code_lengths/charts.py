@@ -23,10 +23,10 @@ from figurebook.figures.words import capital, counted
 FEW = 8
 """Up to this many symbols, each has room for its numbers."""
 
-_ADVICE: dict[tuple[str, ...], str] = {
-    ("weights", "model_weights"): "Drag the bars.",
-    ("weights",): "Drag p. q is counted from its text.",
-    ("model_weights",): "p is counted from its text. Drag q.",
+_COUNTED: dict[tuple[str, ...], str] = {
+    ("weights", "model_weights"): "",
+    ("weights",): "q is counted from its text.",
+    ("model_weights",): "p is counted from its text.",
     (): "Counted from the texts.",
 }
 """By the lists that are in use."""
@@ -37,11 +37,19 @@ def _heights(lengths: Sequence[float | None]) -> Floats:
 
 
 @lru_cache(maxsize=64)
-def _handles(name: str, symbols: tuple[str, ...], shares: tuple[float, ...]) -> list[Handle]:
+def _handles(name: str, symbols: tuple[str, ...], shares: tuple[float, ...], invitation: str) -> list[Handle]:
     role: Role = "truth" if name == "weights" else "model"
     whose, offset, small = *(("Source", -0.2) if name == "weights" else ("Model", 0.2)), len(symbols) > FEW
     return [
-        Handle(f"{whose} weight of {symbol}", at + offset, share, share_tracks(name, shares, at), role, small=small)
+        Handle(
+            f"{whose} weight of {symbol}",
+            at + offset,
+            share,
+            share_tracks(name, shares, at),
+            role,
+            small=small,
+            invitation=invitation,
+        )
         for at, (symbol, share) in enumerate(zip(symbols, shares, strict=False))
     ]
 
@@ -56,6 +64,8 @@ def bars_chart(inputs: Inputs, result: Result) -> Chart:
         return [f"{letter}({symbol}) = {probability(share)}" for symbol, share in zip(symbols, shares, strict=True)]
 
     model = tips("q", q)
+    dragged = "the bars" if len(in_use) > 1 else "p" if "weights" in in_use else "q"
+    invitation = "" if result.notices else f"Drag {dragged}."
     return Chart(
         "distributions",
         "A source and a model of it",
@@ -75,14 +85,21 @@ def bars_chart(inputs: Inputs, result: Result) -> Chart:
                 tips=model,
                 keyed=True,
             ),
-            Line("q as given", *segments(x + 0.2, q, x + 0.2, given), "model", weight="thin", dash="dotted")
+            Line(
+                "q as given",
+                *segments(x + 0.2, q, x + 0.2, given),
+                "model",
+                weight="thin",
+                dash="dotted",
+                slug="model-q",
+            )
             if inputs.blend
             else None,
-            [_handles(name, symbols, shares) for name, shares in in_use.items()],
+            [_handles(name, symbols, shares, invitation) for name, shares in in_use.items()],
         ],
         f"Bars for {counted(len(symbols), 'symbol')}. The source's likeliest is {symbols[likeliest]}, at "
         f"{probability(p[likeliest])}; the model gives it {probability(q[likeliest])}.",
-        note=" ".join(result.notices) or _ADVICE[tuple(in_use)],
+        note=" ".join(result.notices) or _COUNTED[tuple(in_use)],
     )
 
 
@@ -118,7 +135,10 @@ def area_chart(inputs: Inputs, result: Result) -> Chart:
     extra_tips = [f"{tips[index]}, but given {number(used[index])}" for index in np.flatnonzero(over)]
     extra = rectangles(left[over], right[over], ideal[over], used[over])
     entropy, spent = amount(result.totals.entropy), amount(per_bit * total)
-    ticks = {float(middle[index]): symbols[index] for index in np.flatnonzero(width >= 0.025)}
+    ticks = {
+        float(middle[index]): symbols[index]
+        for index in np.flatnonzero(width >= 0.025 * np.array(list(map(len, symbols))))
+    }
     return Chart(
         "area",
         "Probability × length = area",
@@ -259,11 +279,11 @@ def _kraft_row(
     left = np.array([int("0" + word, 2) / 2 ** len(word) for _, word in coded])
     tips = [f"{symbol}: {word or 'the empty word'}" for symbol, word in coded]
     texts = [f"{symbol}\n{word}" if 0 < len(word) <= 3 and len(coded) <= FEW else symbol for symbol, word in coded]
-    middle = left + width / 2
+    middle, room = left + width / 2, np.array([(len(symbol) + 1) / 2 for symbol, _ in coded])
     return [
         bars(name, -row, left + width, role, start=left, width=0.55, across=True, opacity=0.3, outline=role, tips=tips),
         Label(f"{name}: Kraft sum {short_probability(spent, 5)}", "left", 0.275 - row, side="above-right"),
-        [Label(texts[at], middle[at], -row, size="small", mono=True) for at in np.flatnonzero(width >= 1 / 32)],
+        [Label(texts[at], middle[at], -row, size="small", mono=True) for at in np.flatnonzero(width >= room / 32)],
     ]
 
 

@@ -1,8 +1,9 @@
 """The inputs of code-lengths, and how weights and typed text become two distributions over one alphabet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
 from string import ascii_lowercase
 
 import param
@@ -12,11 +13,13 @@ from figurebook.core.letters import SPACE, alphabetical, letter_counts
 from figurebook.core.weights import probabilities
 from figurebook.figures.inputs import Choice, Number, Numbers, Text
 from figurebook.figures.shares import Weights
+from figurebook.figures.words import shortened
 
 NAMES = ascii_lowercase + SPACE + "12345"
 """The symbols that a list of weights stands for."""
 
 MOST_SYMBOLS = 36
+LONGEST_NAME = 12
 OTHER = "…"
 STARTING_MODEL = (0.1, 0.15, 0.4, 0.3, 0.05)
 
@@ -91,6 +94,13 @@ class Inputs(param.Parameterized):
         doc="Weights beyond the source's are ignored, and the last is repeated if there are too few.",
         group="Source and model",
     )
+    symbols = Text(
+        "",
+        longest=400,
+        label="Names of the symbols",
+        doc="For the weights, with commas: sun, cloud, rain. Those without a name keep their letters.",
+        group="Source and model",
+    )
     model_text = Text(
         "",
         longest=2000,
@@ -133,9 +143,18 @@ class Alphabet:
     notices: tuple[str, ...]
     """Whatever was done to make the inputs fit together."""
 
+    @property
+    def takes_names(self) -> bool:
+        """A text's letters name themselves."""
+        return len(self.in_use) == 2
+
 
 def alphabet_of(inputs: Inputs) -> Alphabet:
-    return _alphabet(inputs.weights, inputs.text, inputs.model_weights, inputs.model_text, inputs.pseudocount)
+    alphabet = _alphabet(inputs.weights, inputs.text, inputs.model_weights, inputs.model_text, inputs.pseudocount)
+    if not inputs.symbols or not alphabet.takes_names:
+        return alphabet
+    names = [shortened(name, LONGEST_NAME) for name in inputs.symbols.split(",")][: len(alphabet.symbols)]
+    return replace(alphabet, symbols=tuple(name or letter for name, letter in zip_longest(names, alphabet.symbols)))
 
 
 @lru_cache(maxsize=64)

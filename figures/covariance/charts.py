@@ -88,7 +88,7 @@ def _point_handle(inputs: Inputs, result: Result, plane: Plane, index: int) -> H
         ends = np.array([min(plane.y[0], y), max(plane.y[1], y)])
         values = np.clip(listed + (ends - y) / slope, -LARGEST, LARGEST)
         moves.append(Track("y", values, y=y + slope * (values - listed), index=index))
-    return Handle(f"Outcome {result.names[index]}", x, y, tuple(moves), small=True)
+    return Handle(f"Outcome {result.names[index]}", x, y, tuple(moves), small=True, slug="outcomes")
 
 
 def product(inputs: Inputs, result: Result, plane: Plane) -> Chart:
@@ -168,7 +168,7 @@ def _mass_handle(result: Result, index: int) -> Handle:
     others = math.fsum(p[:index] + p[index + 1 :])
     masses = np.unique(np.append(others * _SHARES / (1 - _SHARES), p[index]))
     moves = (Track("probabilities", masses, x=masses / (masses + others), index=index),) if others else ()
-    return Handle(f"Probability of {result.names[index]}", p[index], index, moves, small=True)
+    return Handle(f"Probability of {result.names[index]}", p[index], index, moves, small=True, slug="probability")
 
 
 def masses(result: Result) -> Chart:

@@ -117,7 +117,13 @@ def variance(inputs: Inputs, result: Result) -> Chart:
         [
             rule("Plain MC", y=1, weight="thin", dash="dashed", keyed=True),
             answer(
-                Area("Infinite: sd below 1/√2", *rectangles(0, CRITICAL_SD, 0, np.inf), "positive", opacity=0.13),
+                Area(
+                    "Infinite: sd below 1/√2",
+                    *rectangles(0, CRITICAL_SD, 0, np.inf),
+                    "positive",
+                    opacity=0.13,
+                    slug="infinite",
+                ),
                 rule("", "positive", x=CRITICAL_SD),
                 Label("Infinite\nbelow\n1/√2", *too_narrow, "positive", size="small", strong=True),
                 map(curve, ESTIMATORS),

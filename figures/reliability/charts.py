@@ -51,11 +51,10 @@ def _handles(forecaster: Forecaster, role: Role) -> Marks:
     turn = Track("slope", slopes, x=sigmoid(slopes * math.log(3) + forecaster.shift))
     upper, middle = forecaster.forecast([math.log(3), 0]).tolist()
     # With no curve to sit on, a knob could pass for data.
-    hint = Label("drag the slope", upper, 0.75, "muted", "above", size="small", offset=(0, 0.4))
+    invitation = "Drag the slope." if forecaster.is_constant else ""
     return [
-        Handle("Slope", upper, 0.75, (turn,), role, small=True),
+        Handle("Slope", upper, 0.75, (turn,), role, small=True, invitation=invitation),
         Handle("Shift", middle, 0.5, (Track("shift", shifts, x=sigmoid(shifts)),), role, small=True),
-        hint if forecaster.is_constant else None,
     ]
 
 

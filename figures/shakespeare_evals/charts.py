@@ -173,7 +173,13 @@ def samples_chart(result: Result) -> Chart:
         if numbers := [number for number, each in shown if each.outcome == outcome]:
             tips = [clipped(browsed[number - 1].question, 80) for number in numbers]
             dots.append(Dots(words, numbers, lane, OUTCOME_ROLES[outcome], size=7, tips=tips))
-    knob = Handle("Answer number", opened, 0, (Track("answer", [1, last], x=[1, last]),))
+    knob = Handle(
+        "Answer number",
+        opened,
+        0,
+        (Track("answer", [1, last], x=[1, last]),),
+        invitation="Drag the knob to open an answer.",
+    )
     return Chart(
         "samples",
         f"Choose an answer: {result.chosen.name}",
@@ -181,5 +187,5 @@ def samples_chart(result: Result) -> Chart:
         replace(lanes(["Open", *OUTCOMES.values()]), grid=True),
         [answer(dots), [rule(x=opened, weight="thin"), knob] if browsed else None],
         f"The outcomes of {counted(len(browsed), 'answer')}, in the order of their questions.",
-        note="Drag the knob to open an answer" + ("" if len(shown) == len(browsed) else f"; {len(shown)} are drawn"),
+        note="" if len(shown) == len(browsed) else f"{len(shown)} are drawn.",
     )

@@ -1,5 +1,7 @@
 """The view's words in a page, frames of a fixed height, and a clicker's keys."""
 
+import re
+
 import pytest
 from browsing import drag, expected, framing, settle, shown, slider, values, visit
 from playwright.sync_api import expect
@@ -184,3 +186,14 @@ def test_the_embed_code_follows_the_form_at_once(new_page, site):
     preview = dialog.locator("iframe").content_frame
     preview.locator(".live").wait_for()
     assert preview.locator(".panel").count() == 0
+
+
+def test_an_export_invites_no_drag_that_it_cannot_do(page, site, tmp_path):
+    visit(page, f"{site}/embed/code-lengths")
+    expect(page.locator("[data-panel=distributions] .key")).to_contain_text("Drag the bars.")
+    path = tmp_path / "page.html"
+    assert main(["export", "code-lengths", "--steps", "2", "-o", str(path)]) == 0
+    visit(page, path.as_uri())
+    page.keyboard.press("?")
+    assert not re.search("drag|handle", page.locator("body").inner_text(), re.IGNORECASE)
+    assert page.locator(".knob:enabled, .knob[title*=drag]").count() == 0

@@ -7,6 +7,7 @@ import { nearestStop } from "./stops.js";
 /** @typedef {(name: string, button: HTMLElement) => void} Play */
 
 const SWEEP_MS = 7000;
+let wired = 0;
 
 /**
  * Sweeps one slider back and forth, never ahead of the picture.
@@ -135,6 +136,11 @@ function wireControl(figure, control, play) {
   const radios = findAll(control, "[type=radio]", HTMLInputElement);
   /** @param {string} text */
   const set = (text) => ("carries" in control.dataset ? figure.type(name, text) : figure.set({ [name]: text }));
+
+  // Several figures may share a document, where an id or a radio's name would join their controls.
+  const own = `-${(wired += 1)}`;
+  for (const label of findAll(control, "label[for]", HTMLLabelElement)) label.htmlFor = find(control, "[id]").id += own;
+  for (const radio of radios) radio.name += own;
 
   if (slider) wireSlider(figure, name, slider);
   if (field) wireField(figure, name, field);

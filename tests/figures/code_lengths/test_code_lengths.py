@@ -273,7 +273,7 @@ def test_a_model_text_extends_the_alphabet():
     assert result.source.probabilities == (0.75, 0.25, 0)
     assert result.model.model_probabilities == (2 / 6, 1 / 6, 3 / 6)
     assert len(shown.marks("distributions", kind=Handle)) == 2
-    assert list(shown.scene.unused) == ["model_weights"]
+    assert list(shown.scene.unused) == ["model_weights", "symbols"]
 
 
 def test_the_rarest_letters_are_pooled_in_view():
@@ -322,3 +322,13 @@ def test_each_table_of_codes_has_its_own_means_and_words():
 def test_equal_lengths_look_equal_when_the_sum_takes_another_digit():
     readouts = show(FIGURE, weights=(64, 32, 16, 8, 4, 2, 1, 1), model_weights=(1, 2), blend=0.3, units="nats").readouts
     assert readouts["Entropy"] == readouts["Huffman for p"] == "1.3755"
+
+
+def test_symbols_take_names_and_no_number_changes():
+    named, plain = show(FIGURE, symbols=" sun, ,a very long name indeed"), show(FIGURE)
+    assert named.result.symbols == ("sun", "b", "a very…ndeed", "d", "e")
+    assert named.result.source == plain.result.source
+    assert named.panel("distributions").x.ticks[0] == "sun"
+    assert show(FIGURE, weights=[1, 1], symbols="heads,tails,edge").result.symbols == ("heads", "tails")
+    counted = show(FIGURE, text="abba", symbols="sun")
+    assert (counted.result.symbols, "symbols" in counted.scene.unused) == (("a", "b"), True)
