@@ -84,8 +84,8 @@ def _random_value(kind, random, typed):
     return float(np.clip(float(f"{stop * random.choice([0.1, 0.77, 1.31, 3, -1]):.3g}"), *kind.bounds))
 
 
-def random_states(figure, count, seed=0):
-    """Seeded states near a preset or far from any: values on the sliders, and now and then typed beyond them."""
+def random_states(figure, count, seed=0, typed=True):
+    """Seeded states near a preset or far from any: values on the sliders, and now and then `typed` beyond them."""
     figure = load(figure) if isinstance(figure, str) else figure
     random, made = np.random.default_rng(seed), 0
     kinds = declared(figure.inputs)
@@ -97,7 +97,18 @@ def random_states(figure, count, seed=0):
         share = random.choice([0.2, 0.5, 0.9])
         for name, kind in varied.items():
             if random.random() < share:
-                values[name] = _random_value(kind, random, random.random() < 0.25 and not isinstance(kind, Seed))
+                values[name] = _random_value(
+                    kind, random, random.random() < 0.25 and typed and not isinstance(kind, Seed)
+                )
         state = read_state(figure, write_values(values))
         made += 1
         yield Shown(State(figure, state.inputs, state.result))
+
+
+def preset_links(figure):
+    return [{}, *({"preset": preset.name} for preset in figure.presets)]
+
+
+def random_links(figure, count):
+    """The texts of states that the controls can reach."""
+    return [shown.state.changed() for shown in random_states(figure, count, typed=False)]

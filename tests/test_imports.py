@@ -36,7 +36,7 @@ def imports(path):
     ("folder", "allowed"),
     [
         ("core", ("numpy", "scipy", "figurebook.core")),
-        ("figures", ("numpy", "scipy.special", "param", "figurebook.core", "figurebook.figures")),
+        ("figures", ("numpy", "param", "figurebook.core", "figurebook.figures")),
     ],
 )
 def test_imports_point_one_way(folder, allowed):

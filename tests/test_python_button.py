@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from sampled_states import presets, random_states
+from scenes import preset_links, random_links
 
 from figurebook.app.state.inputs import read_state
 from figurebook.figures import SLUGS, load
@@ -32,7 +32,7 @@ def unprinted_readouts(figure, texts):
 @pytest.mark.parametrize("slug", SLUGS)
 def test_the_script_prints_the_readouts(slug):
     figure = load(slug)
-    for texts in [*presets(figure), *random_states(figure, 8)]:
+    for texts in [*preset_links(figure), *random_links(figure, 8)]:
         assert unprinted_readouts(figure, texts) == [], texts
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
-from sampled_states import largest, presets, random_states
+from scenes import preset_links, random_links
 from serving import chromium_path
 from workers import Worker, plain_host, require_runtime
 
@@ -18,6 +18,7 @@ from figurebook.app.export.runtime.inside import answers
 from figurebook.app.render.frames import BUG
 from figurebook.app.state.inputs import join_query
 from figurebook.figures import SLUGS, load
+from figurebook.figures.inputs import Integer, declared
 
 TESTS = Path(__file__).parents[3]
 CASES = json.loads((TESTS / "data" / "cases.json").read_text(encoding="utf-8"))
@@ -92,6 +93,11 @@ def farthest(points, others, joined):
     return np.abs(offsets - np.clip(along, 0, 1) * strides).min(axis=1).max()
 
 
+def largest(figure):
+    """Every count and seed at its limit, where 32-bit integers would overflow."""
+    return {name: str(kind.bounds[1]) for name, kind in declared(figure.inputs).items() if isinstance(kind, Integer)}
+
+
 def steady(figure, texts):
     """Long, fast runs of REINFORCE are chaotic: they magnify a last digit until it shows. These states stop short."""
     inputs = figure.inputs.param
@@ -119,7 +125,10 @@ def test_the_comparison_notices_a_moved_point():
 @pytest.mark.parametrize("slug", SLUGS)
 def test_results_and_frames_are_the_servers(slug, worker, visitor):
     figure, faults = load(slug), []
-    for texts in [*presets(figure), *(steady(figure, texts) for texts in [*random_states(figure, 8), largest(figure)])]:
+    for texts in [
+        *preset_links(figure),
+        *(steady(figure, texts) for texts in [*random_links(figure, 8), largest(figure)]),
+    ]:
         query = join_query(texts)
         status, body = worker.ask(slug, query, route="api")
         reply = visitor.get(f"/api/{slug}?{query}")
