@@ -1,11 +1,13 @@
 """<figure-book>: the script that defines it, the markup that it fetches, and the element as Python renders it."""
 
+import json
+import re
+
 from markupsafe import Markup
 
 from figurebook.app.pages import assets
 from figurebook.app.pages.figure import figure_markup
 from figurebook.app.pages.templating import render
-from figurebook.app.render.frames import to_json
 from figurebook.app.state.view import View, read_view
 from figurebook.figures.figure import AnyFigure
 
@@ -16,7 +18,9 @@ _GUEST = Markup('<div class="guest" title="">{}</div>')  # The empty title keeps
 
 
 def element_script() -> str:
-    return f"{assets.script('element.js')}.define({to_json(assets.build())});\n"
+    """In ASCII, since a browser reads a script in its page's encoding unless the host names another."""
+    code = f"{assets.script('element.js')}.define({json.dumps(assets.build())});\n"
+    return re.sub(r"[^\0-\x7f]+", lambda run: json.dumps(run[0])[1:-1], code)
 
 
 def element_markup(figure: AnyFigure, worker: str = "") -> Markup:

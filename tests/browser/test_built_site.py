@@ -14,14 +14,22 @@ from figurebook.figures import SLUGS, load
 NOTE_PAINTED = """window.seen = new Set();
 (function look() {
   for (const part of document.querySelectorAll(".said, .readout .value, .still"))
-    if (part.checkVisibility({ visibilityProperty: true })) seen.add(part.matches(".still") ? "still" : part.textContent);
+    if (part.checkVisibility({ visibilityProperty: true }))
+      seen.add(part.matches(".still") ? "still" : part.textContent);
   requestAnimationFrame(look);
 })()"""
 NOTE_QUESTIONS = """window.asked = []; window.mostInFlight = 0;
 let inFlight = 0;
 window.Worker = class extends Worker {
-  constructor(...a) { super(...a); this.addEventListener("message", ({ data }) => (inFlight -= data.type === "answer")) }
-  postMessage(message) { asked.push(message.query); mostInFlight = Math.max(mostInFlight, ++inFlight); super.postMessage(message) }
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => (inFlight -= data.type === "answer"));
+  }
+  postMessage(message) {
+    asked.push(message.query);
+    mostInFlight = Math.max(mostInFlight, ++inFlight);
+    super.postMessage(message);
+  }
 }"""
 
 

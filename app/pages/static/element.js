@@ -185,9 +185,12 @@ class FigureBook extends HTMLElement {
 
 /** Called by the last line of figure-book.js. @param {string} build */
 export function define(build) {
-  if (customElements.get("figure-book")) return; // A site that swaps its pages in place may run this script again.
   const script = document.currentScript ?? document.querySelector('script[src*="figure-book.js"]');
   site = new URL(".", script instanceof HTMLScriptElement ? script.src : location.href).href;
   assets = `${site}assets/${build}/`;
-  customElements.define("figure-book", FigureBook);
+  // A site that swaps its pages in place may run this script again.
+  const register = () => customElements.get("figure-book") || customElements.define("figure-book", FigureBook);
+  // Until it has been parsed, an element may yet bring its own shadow root.
+  if (document.readyState === "loading") document.addEventListener("readystatechange", register, { once: true });
+  else register();
 }
