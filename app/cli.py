@@ -28,18 +28,28 @@ def _settings(pairs: Sequence[str]) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs)
 
 
+def _open_figures(paths: Sequence[Path]) -> list[Path]:
+    """Opens the figures' files among these, and gives the others, which are lessons."""
+    from figurebook.app.state.authored.files import figure_file, is_file_name
+
+    for path in paths:
+        if is_file_name(path.name):
+            figure_file(path).open()
+    return [path for path in paths if not is_file_name(path.name)]
+
+
 def _serve(arguments: argparse.Namespace) -> None:
     from figurebook.app.lessons.lecture import open_lecture
     from figurebook.app.lessons.shelf import Shelf
-    from figurebook.app.state.authored.files import named_figure
 
     if not 0 <= arguments.port <= 65535:
         raise ValueError(f"--port cannot be {arguments.port}: it must be from 0 to 65535.")
     if arguments.max_sessions < 0:
         raise ValueError(f"--max-sessions cannot be {arguments.max_sessions}: it must be 0 or more.")
-    for name in arguments.files:
-        named_figure(name)
-    lessons = [Path(name) for name in arguments.lecture if name.lower().endswith(".md")]
+    lessons = [
+        *_open_figures(arguments.files),
+        *(Path(name) for name in arguments.lecture if name.lower().endswith(".md")),
+    ]
     lecture = next((open_lecture(name) for name in arguments.lecture if Path(name) not in lessons), None)
     shelf = Shelf(lessons)
 
@@ -197,8 +207,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             _add_column_options(added)
         return added
 
-    serve = command("serve", _serve, "serve every figure")
-    serve.add_argument("files", metavar="FILE", nargs="*", help="figures of your own (.py), reloaded when saved")
+    serve = command("serve", _serve, "serve every figure, and your own figures and lessons")
+    serve.add_argument("files", type=Path, metavar="FILE", nargs="*", help="your figures (.py) and lessons (.md)")
     serve.add_argument("--port", type=int, default=PORT, metavar="N", help="default: %(default)s; 0 picks a free one")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
     serve.add_argument("--share", action="store_true", help="let other devices on the local network in")

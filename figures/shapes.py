@@ -11,7 +11,11 @@ Points = tuple[Floats, Floats]
 def columns(*values: ArrayLike) -> tuple[Floats, ...]:
     """Arrays of one length. A single value is repeated."""
     arrays = [np.array(value, dtype=float, ndmin=1) for value in values]
-    shape = np.broadcast(*arrays).shape
+    try:
+        shape = np.broadcast(*arrays).shape
+    except ValueError:
+        lengths = " and ".join(dict.fromkeys(str(array.size) for array in arrays if array.size != 1))
+        raise ValueError(f"These lists have {lengths} values. They must be equally long.") from None
     return tuple(array if array.shape == shape else np.full(shape, array) for array in arrays)
 
 

@@ -1,6 +1,10 @@
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
+
+from figurebook.app.state.authored.files import FILES
+from figurebook.figures import OWN
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -13,3 +17,15 @@ def pytest_addoption(parser):
         default=Path(__file__).parent / "data" / "cases.json",
         help="the file of expected values for test_reference.py",
     )
+
+
+@pytest.fixture(autouse=True)
+def _forget_authors_figures():
+    """A process keeps the figures' files that it has opened, and one test's must not reach the next."""
+    slugs, paths = set(OWN), set(FILES)
+    yield
+    for slug in set(OWN) - slugs:
+        del OWN[slug]
+    for path in set(FILES) - paths:
+        if run := FILES.pop(path).run:
+            run.close()

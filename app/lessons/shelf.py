@@ -11,6 +11,7 @@ from threading import Lock
 from figurebook.app.lessons.model import Lesson, LessonError, Mistake
 from figurebook.app.lessons.prose import lesson_name
 from figurebook.app.lessons.reading import open_lesson
+from figurebook.app.state.saves import Saves, stamps
 from figurebook.figures import SLUGS
 
 Opener = Callable[[Path, str], Lesson]
@@ -44,15 +45,6 @@ def open_all(paths: dict[str, Path], opener: Opener = open_lesson) -> list[Lesso
     return lessons
 
 
-def _stamp(path: Path) -> object:
-    """Found by name each time, since many editors save by renaming a new file over the old."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
-
-
 @dataclass(frozen=True)
 class Edition:
     lesson: Lesson | None = None
@@ -71,16 +63,10 @@ class Held:
         self.name, self.path, self.opener = name, path, opener
         self.edition = Edition()
         self._first = Lock()
-        self._read: dict[Path, object] = {}
-        self._looked: dict[Path, object] = {}
-
-    def is_stale(self) -> bool:
-        """True once a change has lasted from one look to the next, so that a half-written file is not read."""
-        before, self._looked = self._looked, {path: _stamp(path) for path in self._read}
-        return before == self._looked != self._read
+        self.saves = Saves()
 
     def read(self) -> Edition:
-        stamps = {path: _stamp(path) for path in (self.path, *self._read)}
+        before = stamps([self.path, *self.saves.read])
         lesson, mistakes = None, tuple[Mistake, ...]()
         try:
             lesson = self.opener(self.path, self.name)
@@ -89,9 +75,9 @@ class Held:
             mistakes, needed = error.mistakes, error.files
         except Exception as error:  # A figure's code may raise anything, and the next save may mend it.
             mistakes = (Mistake(str(self.path), 1, "file", f"{type(error).__name__}: {error}"),)
-            needed = tuple(self._read)
-        self._read = {path: stamps[path] if path in stamps else _stamp(path) for path in (self.path, *needed)}
-        seen = hashlib.sha256(repr(self._read).encode(errors="replace")).hexdigest()[:12]
+            needed = tuple(self.saves.read)
+        self.saves.note([self.path, *needed], before)
+        seen = hashlib.sha256(repr(self.saves.read).encode(errors="replace")).hexdigest()[:12]
         last = self.edition
         self.edition = Edition(lesson, seen, seen) if lesson else Edition(last.lesson, last.version, seen, mistakes)
         return self.edition

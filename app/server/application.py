@@ -22,6 +22,7 @@ from figurebook.app.server import (
     element_routes,
     lecture_routes,
     lesson_routes,
+    news,
     routes,
     sessions,
     sharing,
@@ -73,6 +74,7 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
         ("/lecture/open", lecture_routes.OpenLecture, shared),
         ("/lecture/save", lecture_routes.SaveLecture, shared),
         ("/([^/]+)/token", sessions.Token, shared),
+        ("/([^/]+)/news", news.FigureNews, shared),
     ]
     session = {"application_context": server.applications["/"], "bokeh_websocket_path": f"{prefix}/ws"}
     table.append(("/[^/]+/ws", sessions.Socket, shared | session))
@@ -106,7 +108,7 @@ async def _run(sockets: list[socket.socket], site: Site, prefix: str, browse: bo
     application.start()
     connections = Connections(application, sockets, most, max_header_size=LONGEST_LINK, max_body_size=2**20)
     PeriodicCallback(site.uploads.sweep, 5000).start()
-    reloading = asyncio.create_task(lesson_routes.reload_on_save(site.shelf))
+    reloading = asyncio.create_task(news.reload_on_save(site.shelf))
     # What has been imported lives for ever, and need not be searched for garbage during a drag.
     gc.freeze()
 

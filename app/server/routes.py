@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import replace
 from pathlib import PurePath
 
+from markupsafe import Markup
+
 from figurebook.app.lessons.lecture import shipped_lectures
 from figurebook.app.pages import assets
 from figurebook.app.pages.controls import Kind, stop_texts
@@ -31,8 +33,16 @@ class PageHandler(Handler):
         """The top level as a relative URL, so that pages work under any prefix."""
         return "../" * (self.request.path.removeprefix(self.settings["prefix"]).count("/") - 1) or "./"
 
+    def tags(self, *, plots: bool = True) -> assets.Tags:
+        """A page of an author's figure follows its file, even while it shows only a fault."""
+        tags = assets.served(self.root, plots=plots)
+        if not self.edition:
+            return tags
+        news = Markup('<meta name="figurebook-news" content="{}{}/news" data-version="{}">')
+        return replace(tags, head=tags.head + news.format(self.root, self.path_args[0], self.edition))
+
     def send_problem(self, message: str) -> None:
-        tags = assets.served(self.root, plots=False)
+        tags = self.tags(plots=False)
         self.send(render("problem.html", title="figurebook", message=message, root=self.root, assets=tags), HTML)
 
     async def page(self, slug: str, kind: Kind, notice: str = "") -> bytes:
@@ -53,7 +63,7 @@ class PageHandler(Handler):
             view = read_view(figure, texts)
             problems = (notice, *view.problems) if notice else view.problems
             view = replace(view, options={**view.options, **mode}, problems=problems)
-            return work.zipped(figure_page(view, kind, self.root, assets.served(self.root), data=data))
+            return work.zipped(figure_page(view, kind, self.root, self.tags(), data=data))
 
         return await self.remembered(lambda: work.in_thread(make), f"{kind} {held} {bool(notice)}")
 
@@ -74,7 +84,7 @@ class PageHandler(Handler):
             message=message,
             data=self._data_offer(figure, "dashboard"),
             root=self.root,
-            assets=assets.served(self.root),
+            assets=self.tags(),
             remember_theme=True,
         )
 

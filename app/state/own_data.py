@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from figurebook.app.state.choices import flags, how_to_answer
 from figurebook.app.state.view import read_view, view_query
-from figurebook.figures import SLUGS, load
+from figurebook.figures import OWN, SLUGS, load
 from figurebook.figures.figure import AnyFigure, FileKind
 from figurebook.figures.inputs import Choice, declared
 
@@ -36,17 +37,17 @@ class Loaded:
     selection: "Selection | None" = None
     tag: str = field(default_factory=lambda: secrets.token_hex(6))
     """Names this data in the requests of the pages that show it."""
-    _figures: dict[str, AnyFigure] = field(default_factory=dict)
+    _figures: WeakKeyDictionary[AnyFigure, AnyFigure] = field(default_factory=WeakKeyDictionary)
 
     def is_ready(self, figure: AnyFigure) -> bool:
-        return figure.slug in self._figures
+        return figure in self._figures
 
     def shown_by(self, figure: AnyFigure) -> AnyFigure:
         """That figure for this data. Slow the first time. Raises `ValueError` if the data does not suit it."""
         assert figure.own_data is not None
         if not self.is_ready(figure):
-            self._figures[figure.slug] = figure.own_data.figure_for(self.data)
-        return self._figures[figure.slug]
+            self._figures[figure] = figure.own_data.figure_for(self.data)
+        return self._figures[figure]
 
 
 def carried_query(
@@ -85,7 +86,7 @@ def kind_of(figure: AnyFigure) -> FileKind | None:
 
 
 def figures_taking(name: str) -> list[AnyFigure]:
-    return [figure for figure in map(load, SLUGS) if (kind := kind_of(figure)) and kind.name == name]
+    return [figure for figure in map(load, [*OWN, *SLUGS]) if (kind := kind_of(figure)) and kind.name == name]
 
 
 def from_selection(selection: "Selection") -> Loaded:

@@ -1,10 +1,11 @@
 // Starts whatever the page holds.
 
 import { keepSession } from "./connection.js";
-import { changeSpec, find, jsonIn, optional } from "./dom.js";
+import { changeSpec, dataOf, find, jsonIn, optional } from "./dom.js";
 import { keepFragment } from "./fragment.js";
 import { openEditor } from "./lecture-editor.js";
 import { playLecture } from "./lecture-player.js";
+import { watchLesson } from "./lesson-watch.js";
 import { mountLink, splitQuery } from "./link.js";
 import { wireOwnData } from "./own-data.js";
 import { exposed, keepAddress, mountAsPage } from "./page.js";
@@ -56,6 +57,10 @@ else if (root) {
   if (spec.worker) openBuiltPage(root, spec);
   else openPage(root);
 }
+
+const news = optional(document, "meta[name=figurebook-news]", HTMLMetaElement);
+// The address holds the state.
+if (news) watchLesson(news.content, dataOf(news, "version"), { reload: () => location.reload() });
 
 const ownData = optional(document, "dialog.own-data", HTMLDialogElement);
 if (ownData) wireOwnData(ownData, exposed.figure);

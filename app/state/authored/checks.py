@@ -4,14 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from difflib import get_close_matches
 from numbers import Real
 from typing import Any, get_args
 
 import numpy as np
 import param
 
-from figurebook.app.state.authored.faults import Slip
+from figurebook.app.state.authored.faults import Slip, none_such
 from figurebook.app.state.view import VIEW_NAMES
 from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import Input, InputError, Integer, Number, Numbers, declared
@@ -28,9 +27,7 @@ _NAME = re.compile(r"[\w-]+")
 
 def require_among(value: object, known: Collection[str], what: str, about: object = None) -> None:
     if not isinstance(value, str) or value not in known:
-        near = get_close_matches(str(value), known, n=1)
-        hint = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(known)}."
-        raise Slip(f"There is no {what} {value!r:.60}. {hint}", about)
+        raise Slip(none_such(value, known, what), about or value)
 
 
 def _require(value: object, kind: Any, rule: str, about: object) -> None:
@@ -171,12 +168,12 @@ def check_declarations(figure: AnyFigure) -> None:
     kinds = declared(figure.inputs)
     for name, kind in figure.inputs.param.objects(instance=False).items():
         if name != "name" and name not in kinds:
-            raise Slip(f"The input {name} is param's {type(kind).__name__}. Use figurebook's, such as fb.Number.")
+            raise Slip(f"The input {name} is param's {type(kind).__name__}. Use figurebook's, such as fb.Number.", name)
     for name, kind in kinds.items():
         if name in _IN_LINKS:
-            raise Slip(f"An input cannot be called {name}, which has another meaning in links. Rename it.", kind)
+            raise Slip(f"An input cannot be called {name}, which has another meaning in links. Rename it.", name)
         if not kind.accepts(kind.default):
-            raise Slip(f"The default of {InputError(name, kind.default, kind.allowed)}", kind)
+            raise Slip(f"The default of {InputError(name, kind.default, kind.allowed)}", name)
     for name in (*figure.controls, *figure.vary):
         require_among(name, kinds, "input")
     _require_distinct((preset.name for preset in figure.presets), "presets", None)
@@ -188,4 +185,4 @@ def check_declarations(figure: AnyFigure) -> None:
             try:
                 kinds[name].read(kinds[name].write(value))
             except InputError as error:
-                raise Slip(f"In the preset {preset.name}, {error}") from None
+                raise Slip(f"In the preset {preset.name}, {error}", preset.name) from None

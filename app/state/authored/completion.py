@@ -103,8 +103,8 @@ def _own_data(author: Author, figure: AnyFigure, own: OwnData) -> OwnData:
             shown = own.figure_for(data)
             if not isinstance(shown, Figure):
                 raise Slip("figure_for must return a Figure.")
-        named = {"slug": figure.slug, "title": shown.title or figure.title, "own_data": own}
-        return completed(replace(shown, **named), author, figure.slug)
+        named = replace(shown, slug=figure.slug, title=shown.title or figure.title, own_data=own)
+        return completed(named, author)
 
     if not isinstance(own.kind, FileKind):
         require_among(own.kind, ["predictions"], "kind of data")

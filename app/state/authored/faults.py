@@ -2,13 +2,19 @@
 
 import linecache
 import logging
+import re
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from types import FrameType
 
+import param
+
+from figurebook.app.state.authored.program import PACKAGE
 from figurebook.app.state.inputs import StateError
+from figurebook.figures.inputs import declared
 
 Place = tuple[str, int]
 """A file and a line."""
@@ -28,11 +34,23 @@ class FigureError(StateError):
 
 
 class Slip(Exception):
-    """A common mistake, in plain words. `about` is the mark, axis or panel that has it."""
+    """A common mistake, in plain words. `about` is the mark, axis or panel that has it, or a declared name."""
 
     def __init__(self, what: str, about: object = None) -> None:
         super().__init__(what)
         self.about = about
+
+
+def none_such(value: object, known: Collection[str], what: str) -> str:
+    near = get_close_matches(str(value), known, n=1)
+    hint = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(known)}."
+    return f"There is no {what} {value!r:.60}. {hint}"
+
+
+def _misspelt_input(error: BaseException) -> str:
+    if isinstance(error, AttributeError) and isinstance(error.obj, param.Parameterized):
+        return none_such(error.name, declared(type(error.obj)), "input")
+    return ""
 
 
 class Author:
@@ -52,14 +70,22 @@ class Author:
         code = getattr(function, "__code__", None)
         return (code.co_filename, code.co_firstlineno) if code and code.co_filename in self._files else (self.file, 0)
 
+    def place_of_name(self, name: str) -> Place:
+        """The first line that assigns to a name or quotes it, for slips in what is declared only once."""
+        pattern = re.compile(rf"""^\s+{re.escape(name)} *=|["']{re.escape(name)}["']""")
+        lines = enumerate(linecache.getlines(self.file), 1)
+        return self.file, next((number for number, line in lines if pattern.search(line)), 0)
+
     def fault(self, error: BaseException, otherwise: Place) -> FigureError:
         lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         place = next((place for place in reversed(lines) if place[0] in self._files), otherwise)
+        if isinstance(error, Slip) and isinstance(error.about, str):
+            place = self.place_of_name(error.about)
         if isinstance(error, SyntaxError) and error.filename in self._files:
             place = error.filename, error.lineno or 0
-        # The last line is the message, with any "Did you mean".
         told = list(traceback.TracebackException.from_exception(error).format_exception_only())
-        what = str(error) if isinstance(error, Slip) else " ".join(told[-1].split())
+        message = re.sub(rf"{PACKAGE}\d+\.?", "", told[-1 if isinstance(error, SyntaxError) else 0])
+        what = str(error) if isinstance(error, Slip) else _misspelt_input(error) or " ".join(message.split())
         fault = FigureError(place, what)
         if (place, type(error)) not in self._told:  # A drag may meet it a hundred times.
             self._told.add((place, type(error)))
@@ -71,7 +97,7 @@ class Author:
         """Turns any error but those `expected` into a `FigureError`."""
         try:
             yield
-        except (FigureError, *expected):
-            raise
         except (Exception, SystemExit) as error:
+            if isinstance(error, (FigureError, *expected)):
+                raise
             raise self.fault(error, self.place_of(function)) from None

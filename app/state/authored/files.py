@@ -4,7 +4,6 @@ import inspect
 import itertools
 import os
 import re
-import secrets
 import threading
 import unicodedata
 from collections.abc import Iterator
@@ -14,8 +13,9 @@ from types import ModuleType
 from weakref import WeakKeyDictionary
 
 from figurebook.app.state.authored.completion import completed
-from figurebook.app.state.authored.faults import Author, FigureError, Slip
+from figurebook.app.state.authored.faults import Author, FigureError, Slip, log
 from figurebook.app.state.authored.program import Program, Run
+from figurebook.app.state.saves import Saves, stamps
 from figurebook.figures import OWN, SLUGS, load
 from figurebook.figures.figure import AnyFigure, Figure, not_given
 
@@ -71,26 +71,47 @@ def _declared_in(module: ModuleType) -> AnyFigure:
 class FigureFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.paths: tuple[Path, ...] = (path,)
-        """The files to watch."""
+        self.saves = Saves()
         self.slug = ""
         """Chosen when it first opens, and kept, so that open pages can follow it."""
         self.run: Run | None = None
         """That of the last good version."""
+        self.fault: FigureError | None = None
+        """What is wrong with the last save."""
+        self._tried: Program | None = None
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """The files to watch."""
+        return tuple(self.saves.read)
 
     def open(self) -> AnyFigure:
         """The figure as it is saved now. If that raises `FigureError`, `load` still gives the last good version."""
         with _opening:
+            before, last = stamps([self.path, *self.paths]), self.saves.read
             try:
                 program = Program.read(self.path)
             except OSError as error:
-                raise FigureError((str(self.path), 0), f"it cannot be opened ({error.strerror}).") from None
-            self.paths = tuple(program.folder / name for name in (*program.sources, *sorted(program.missing)))
-            if self.run and self.run.program == program:
-                return OWN[self.slug]
-            return self.start(program)
+                self.saves.note(before, before)
+                self._tried = None
+                self.fault = FigureError((str(self.path), 0), f"it cannot be opened ({error.strerror}).")
+                log.error("%s", self.fault)
+                raise self.fault from None
+            self.saves.note((program.folder / name for name in (*program.sources, *program.others)), before)
+            if program != self._tried or self.saves.read != last:
+                try:
+                    self._start(program)
+                    self.fault = None
+                except FigureError as fault:
+                    self.fault = fault
+                self._tried = program
+                # What it writes as it runs, such as a cache, must not set it off again.
+                self.saves.read |= stamps(path for path in self.paths if not is_file_name(path.name))
+            if self.fault:
+                raise self.fault.with_traceback(None)
+            return OWN[self.slug]
 
-    def start(self, program: Program) -> AnyFigure:
+    def _start(self, program: Program) -> None:
         author = Author(str(self.path), frozenset(str(program.folder / name) for name in program.sources))
         run = Run(program)
         try:
@@ -104,9 +125,12 @@ class FigureFile:
             raise
         if self.run:
             self.run.close()
-        _editions[figure] = secrets.token_hex(6)
+        _editions[figure] = os.urandom(6).hex()
         self.run, self.slug, OWN[slug] = run, slug, figure
-        return figure
+
+
+def file_of(figure: AnyFigure) -> FigureFile | None:
+    return next((file for file in list(FILES.values()) if file.slug == figure.slug), None)
 
 
 def figure_file(path: Path) -> FigureFile:

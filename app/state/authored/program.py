@@ -9,8 +9,9 @@ import builtins
 import io
 import itertools
 import linecache
+import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -20,21 +21,34 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
+PACKAGE = "_figurebook_file_"
 _MAIN = "__figure__"
+_NEVER_TRUE = re.compile(r"__name__ == '__main__'|(typing\.)?TYPE_CHECKING")
+_FILE_NAME = re.compile(r"[\w ./-]{1,200}\.(csv|tsv|json|jsonl|toml|ya?ml|np[yz]|parquet|xlsx)")
 _numbers = itertools.count()
 
 
-def imports_in(source: bytes, file: str) -> Iterator[tuple[str, int]]:
-    """Each dotted name that a file may import, even within a function, and its line. A relative one starts with "."."""
-    with suppress(SyntaxError, ValueError):  # Running the file will say so.
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                yield from ((alias.name, node.lineno) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                folders = PurePosixPath(file).parts[: -node.level] if node.level else ()
-                start = ["", *folders] if node.level else []
-                for alias in node.names:
-                    yield ".".join([*start, *filter(None, [node.module]), alias.name]), node.lineno
+def nodes_of(source: bytes) -> Iterator[ast.AST]:
+    """All that may run when a file is imported or its functions are called."""
+    with suppress(SyntaxError, ValueError, RecursionError):  # Running the file will say so.
+        nodes: list[ast.AST] = [ast.parse(source)]
+        for node in nodes:
+            yield node
+            if isinstance(node, ast.If) and _NEVER_TRUE.fullmatch(ast.unparse(node.test)):
+                nodes += node.orelse
+            else:
+                nodes += ast.iter_child_nodes(node)
+
+
+def imports_in(nodes: Iterable[ast.AST], file: str) -> Iterator[tuple[str, ast.alias]]:
+    """Each dotted name that a file imports. A relative one starts with a dot, and is from the program's folder."""
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, alias) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = ["", *PurePosixPath(file).parts[: -node.level]] if node.level else []
+            for alias in node.names:
+                yield ".".join([*start, *filter(None, [node.module]), alias.name]), alias
 
 
 def _is_installed(name: str, folder: Path) -> bool:
@@ -53,14 +67,17 @@ class Program:
     main: str
     sources: Mapping[str, bytes]
     """By path within the folder."""
-    missing: frozenset[str] = frozenset()
-    """Files that it would import if they were there."""
+    others: tuple[str, ...] = ()
+    """Files to watch as well: those that it would import if they were there, and data that it may read."""
 
     @classmethod
     def read(cls, path: Path) -> "Program":
-        folder, sources, missing = path.parent, {path.name: path.read_bytes()}, set()
+        folder, sources, others = path.parent, {path.name: path.read_bytes()}, set[str]()
         for file in (unread := [path.name]):
-            for name, _ in imports_in(sources[file], file):
+            nodes = list(nodes_of(sources[file]))
+            texts = (node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
+            others.update(filter(_FILE_NAME.fullmatch, texts))
+            for name, _ in imports_in(nodes, file):
                 parts = name.removeprefix(".").split(".")
                 if not name.startswith(".") and _is_installed(parts[0], folder):
                     continue
@@ -70,8 +87,8 @@ class Program:
                             sources[other] = (folder / other).read_bytes()
                             unread.append(other)
                         else:
-                            missing.add(other)
-        return cls(folder, path.name, dict(sorted(sources.items())), frozenset(missing))
+                            others.add(other)
+        return cls(folder, path.name, dict(sorted(sources.items())), tuple(sorted(others)))
 
     def file_of(self, module: str) -> str | None:
         """Empty for a folder with no `__init__.py`."""
@@ -90,7 +107,7 @@ class Run:
     """One running of a program. It is the finder and loader of that package, until it is closed."""
 
     def __init__(self, program: Program) -> None:
-        self.program, self.package = program, f"_figurebook_file_{next(_numbers)}"
+        self.program, self.package = program, f"{PACKAGE}{next(_numbers)}"
         self._own = {top for file in program.sources if program.is_own(top := file.split("/")[0].removesuffix(".py"))}
         sys.meta_path.insert(0, self)
 

@@ -23,7 +23,7 @@ from figurebook.app.server.application import listen, make_application
 from figurebook.app.server.connections import Connections
 from figurebook.app.server.handler import Site
 from figurebook.app.server.uploads import Uploads
-from figurebook.figures import base_rate
+from figurebook.figures import base_rate, load
 from figurebook.figures.figure import FileKind, OwnData
 
 DATA = Path(__file__).parents[2] / "data"
@@ -288,7 +288,7 @@ def held(uploads, visitor, kind):
 
 def parts(loaded, slugs):
     """Weak references to the data, and to the figures whose closures hold what is worked out from it."""
-    figures = [loaded._figures[slug] for slug in slugs]
+    figures = [loaded.shown_by(load(slug)) for slug in slugs]
     data = [loaded.data.outcomes, *loaded.data.scores.values()] if loaded.selection else loaded.data
     return [weakref.ref(part) for part in (loaded, *data, *figures, *(figure.compute for figure in figures))]
 

@@ -1,0 +1,95 @@
+"""Reading a lesson or a figure's file again when it is saved, and telling the pages that show it."""
+
+import asyncio
+import ipaddress
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from figurebook.app.lessons.shelf import Shelf
+from figurebook.app.render.frames import to_json
+from figurebook.app.server import work
+from figurebook.app.server.handler import JSON, Handler, Refused
+from figurebook.app.state.authored.faults import FigureError
+from figurebook.app.state.authored.files import FILES, FigureFile, edition_of, file_of
+from figurebook.figures import load
+
+LOOK_SECONDS = 0.05
+WAIT_SECONDS = 20
+
+
+def _reopen(file: FigureFile) -> None:
+    with suppress(FigureError):  # It has been logged, and the page is told.
+        file.open()
+        print(f"Reloaded {file.path.name}", file=sys.stderr, flush=True)
+
+
+async def reload_on_save(shelf: Shelf) -> None:
+    while True:
+        await asyncio.sleep(LOOK_SECONDS if shelf.own or FILES else 5 * LOOK_SECONDS)
+        for file in list(FILES.values()):
+            if file.slug and file.saves.is_stale():
+                await work.in_thread(_reopen, file)
+        for held in shelf.all.values():
+            if held.saves.is_stale():
+                await work.in_thread(held.reread)
+
+
+def _is_this_computer(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+class News(NamedTuple):
+    """What lesson-watch.js asks for."""
+
+    version: str
+    """A name for the last good version."""
+    seen: str
+    """A name for the last reading, good or not."""
+    mistakes: Sequence[object] = ()
+    warnings: Sequence[object] = ()
+
+
+class NewsHandler(Handler):
+    gone = False
+
+    def on_connection_close(self) -> None:
+        self.gone = True
+
+    @property
+    def is_author(self) -> bool:
+        """The browser is on this computer, with no proxy between."""
+        request = self.request
+        proxied = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-IP"))
+        hosts = (request.remote_ip or "", urlsplit(f"//{request.host}").hostname or "")
+        return not proxied and all(map(_is_this_computer, hosts))
+
+    async def send_news(self, latest: Callable[[], News], seen: str) -> None:
+        """Only the author's request waits for a change, and only the author is told of mistakes."""
+        self.clear_header("Access-Control-Allow-Origin")
+        until = time.monotonic() + WAIT_SECONDS * (author := self.is_author)
+        while (news := latest()).seen == seen and time.monotonic() < until and not self.gone:
+            await asyncio.sleep(LOOK_SECONDS / 2)
+        lines = {
+            name: [str(line).encode(errors="replace").decode() for line in getattr(news, name) if author]
+            for name in ("mistakes", "warnings")
+        }
+        self.send(to_json({"version": news.version, "seen": news.seen, "author": author} | lines), JSON)
+
+
+class FigureNews(NewsHandler):
+    async def get(self, slug: str) -> None:
+        if not (file := file_of(self.figure(slug))):
+            raise Refused(404, "This figure has no file to follow.")
+
+        def latest() -> News:
+            version, fault = edition_of(load(slug)), file.fault
+            return News(version, f"{version}{hash(str(fault))}", [fault] if fault else [])
+
+        await self.send_news(latest, self.texts().get("seen", ""))

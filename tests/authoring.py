@@ -1,0 +1,37 @@
+"""A small figure's file, for tests to change."""
+
+POWER = '''\
+"""A power
+
+How steep a power is.
+"""
+import numpy as np
+import figurebook.figures as fb
+
+class Inputs(fb.Inputs):
+    power = fb.Integer(2, bounds=(0, 9))
+    point = fb.Number(0.5, bounds=(0, 1))
+
+def draw(inputs):
+    x = np.linspace(0, 1, 21)
+    height = inputs.point**inputs.power
+    line = fb.Line("Curve", x, x**inputs.power, "truth")
+    knob = fb.Handle("Point", inputs.point, height, [fb.Follow("point", "x")])
+    across = fb.Axis("x", 0, 1)
+    chart = fb.Chart("curve", "The curve", across, fb.Axis("y", 0, 1), [line, knob])
+    return fb.Scene(f"It is {height:g} high.", [fb.Readout("Height", height)], [chart])
+'''
+
+
+def write_figure(path, *changes, text=POWER):
+    """`changes` are old and new texts, in turn."""
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def line_of(path, words):
+    return next(number for number, line in enumerate(path.read_text("utf-8").splitlines(), 1) if words in line)
