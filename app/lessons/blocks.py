@@ -54,12 +54,13 @@ def _is_wide(view: View) -> bool:
 
 def figure_html(block: FigureBlock, section: Section, root: str, worker: str = "") -> Markup:
     """It starts as it must look while none of the section's exercises is solved."""
-    guarded = any(answer.key for answer in _numbers(section))
+    guarded = any(answer.key for answer in _numbers(section)) and not block.stays_drawn
     view = block.view(**{"hide": "1"} if guarded else {})
-    classes = " guarded" * guarded + " discreet unscanned" * bool(_numbers(section))
-    element = str(rendered_element(view, root, worker)).replace(
-        '<div class="figurebook', f'<div class="figurebook{classes}', 1
+    classes = (
+        ("asks" if _asks(block) else "tells") + " guarded" * guarded + " discreet unscanned" * bool(_numbers(section))
     )
+    opening = '<div class="figurebook '
+    element = str(rendered_element(view, root, worker)).replace(opening, f"{opening}{classes} ", 1)
     return render(
         "lesson-figure.html",
         block=block,

@@ -72,6 +72,8 @@ class FigureBlock(Located):
     caption: Markup = field(default_factory=Markup)
     reveal: tuple[str, ...] = ()
     """The slugs of the marks that slides add, one at a time."""
+    stays_drawn: bool = False
+    """From `hide = false`: an unsolved exercise hides its answer's digits here, but no marks."""
     live: tuple[str, ...] = ()
     """The live values and goals that its frames must carry."""
 

@@ -175,6 +175,7 @@ class _Reader:
             query=view_query(subject.view),
             caption=self.writer.text(caption, fields.first_line_of_text("caption"), inline=True),
             reveal=tuple(fields.values.get("reveal", ())),
+            stays_drawn=fields.values.get("hide") is False,
         )
 
     def prose(self, element: _Element) -> Prose | Pause:

@@ -85,7 +85,9 @@ export class Exercise {
     const { goal, right } = this.spec;
     if (goal) return { right: this.met || this.solved, advice: "Keep moving the figure." };
     if (right) return { right: given === right, advice: given ? "" : "Choose an answer first." };
-    return judge(given, this.spec);
+    const verdict = judge(given, this.spec);
+    const moved = this.spec.key && this.element.matches(".moved");
+    return { ...verdict, advice: verdict.advice || (moved ? "The question is about the figure as it started." : "") };
   }
 
   /** @param {Verdict | null} verdict */

@@ -21,8 +21,6 @@ function wordsOf(element) {
 class Subject {
   /** @type {Figure | null} */
   figure = null;
-  /** An exercise needs its results kept hidden. */
-  guarded = false;
   /** The ways in which unsolved answers are written. @type {Set<string>} */
   #forms = new Set();
   /** The readouts and cells that held one at the start, and so would hint at it after any move. @type {Set<string>} */
@@ -36,6 +34,8 @@ class Subject {
     this.holder = holder;
     this.values = values.map((span) => ({ span, first: span.textContent }));
     this.root = find(optional(holder, "figure-book")?.shadowRoot ?? holder, ".figurebook");
+    /** An exercise needs its results kept hidden. */
+    this.guarded = this.root.classList.contains("guarded");
     this.asks = "asks" in holder.dataset;
     for (const part of findAll(this.root, WRITTEN)) this.#first.set(this.#placeOf(part), wordsOf(part));
   }
@@ -173,12 +173,11 @@ export class LessonSection {
     const open = this.exercises.filter(({ settled }) => !settled);
     const forms = new Set(open.flatMap(({ spec }) => spec.forms ?? []));
     const allSettled = this.exercises.length > 0 && !open.length;
-    const guarded = open.some(({ spec }) => spec.key);
     for (const subject of this.#subjects.values()) {
+      const guarded = open.some(({ spec }) => spec.key) && !("staysDrawn" in subject.holder.dataset);
       const changed = guarded !== subject.guarded || allSettled !== this.#allSettled;
       subject.guarded = guarded;
-      if (changed || (subject.root.matches(".guarded") && !guarded))
-        subject.asking = guarded || (subject.asks && !allSettled);
+      if (changed) subject.asking = guarded || (subject.asks && !allSettled);
       subject.conceal(forms);
     }
     this.#allSettled = allSettled;

@@ -135,6 +135,21 @@ def test_text_stays_text(text):
     assert page.text.strip()
 
 
+@pytest.mark.parametrize(
+    ("tex", "selector", "text"),
+    [
+        (r"\begin{aligned} a &= b \\[2pt] &= c \end{aligned}", "mtr + mtr", "=c"),
+        (r"\arg\max_\theta f", "munder", "maxθ"),
+        (r"\sum_{i=1}^n", "munderover", "∑i=1n"),
+        (r"a - b = -c", "mo[form=prefix] + mi", "c"),
+        (r"\mathbb{1} \sim p", "math", "𝟙∼p"),
+        (r"\text{5\% of A \& B}", "mtext", "5%\xa0of\xa0A\xa0&\xa0B"),
+    ],
+)
+def test_common_tex_is_set_as_tex_sets_it(tex, selector, text):
+    assert [each.text for each in soup(f"$$ {tex} $$").select(selector)] == [text]
+
+
 def test_links():
     page = soup(FIGURE + "[a](?prevalence=1/4&results=++) [b](week%202.md#c) [c](/roc?x=1) [d](//x.org/a.md) [e](?)")
     sets, *_, back = page.select("a")
