@@ -99,7 +99,7 @@ class _Reading:
         self.truth = self._take(label, "labels")
         self.truth.classes()
         if not self.truth.is_whole:
-            meaning.refuse_strays(self.truth, self.sheet.rows)
+            meaning.refuse_strays(self.truth, self.sheet)
         self.labels = meaning.with_opposite(self.truth.labels)
         return self.truth
 
@@ -140,7 +140,7 @@ class _Reading:
         """Its place among the labels, or None for the top label."""
         lone = [model for model in reader.models if isinstance(model, Column)]
         if len(lone) == len(reader.models) and all(len(guess.labels) <= 2 for guess in reader.predicted.values()):
-            meaning.refuse_strays(self.truth, self.sheet.rows)
+            meaning.refuse_strays(self.truth, self.sheet)
         has_top = len(reader.labels) > 2 and len(reader.predicted) == len(lone)
         if given is None:
             return None if has_top and lone else meaning.positive_class(self.truth, reader.labels, lone, has_top)

@@ -27,7 +27,7 @@ class _Body:
         lower = [[cell for cell in column if cell] for column in zip(*rows[len(rows) // 2 :], strict=True)]
         self.used = [bool(cells) for cells in lower]
         self.numeric = [bool(cells) and 2 * sum(map(words.is_number, cells[-9:])) >= len(cells[-9:]) for cells in lower]
-        self.fractional = [bool(cells) and all(re.search(r"\d[.,]\d|\de-", cell) for cell in cells) for cells in lower]
+        self.fractional = [bool(cells) and all(re.search(r"[.,]\d|\de-", cell) for cell in cells) for cells in lower]
         self.binary = [bool(cells) and {words.key(cell) for cell in cells[-9:]} <= {"0", "1"} for cells in lower]
         self.seen = [Counter(cell.casefold() for cell in column) for column in zip(*rows, strict=True)]
         self.in_lower = [{cell.casefold() for cell in cells} for cells in lower]

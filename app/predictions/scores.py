@@ -63,7 +63,8 @@ class ScoreReader:
         own, other = family.columns[positive], family.columns[1 - positive]
         if family.holds_probabilities and not self.logits:
             return own.name, OneClass(self._values(own, percent))
-        pair = EveryClass(tuple(self._values(part) for part in family.columns))
+        values = {place: self._values(family.columns[place]) for place in family.order}
+        pair = EveryClass((values[0], values[1]))
         name = f"{own.name} − {other.name}"
         self.notes.append(f"The two columns are one model, whose score is {quoted(name)}.")
         try:

@@ -72,6 +72,11 @@ def plainly_positive(labels: Sequence[str]) -> int | None:
     return None
 
 
+def are_a_pipelines(labels: Sequence[str]) -> bool:
+    """Spelt as a Hugging Face pipeline spells its predictions."""
+    return all(label in ("POSITIVE", "NEGATIVE") or label.startswith("LABEL_") for label in labels)
+
+
 def places(labels: Sequence[str], among: Sequence[str]) -> list[int | None]:
     """Where each label stands among others, which may spell it another way: `POSITIVE` or `LABEL_1` for `1`."""
     spellings: list[Callable[[str], object]] = [key, bare]
@@ -125,7 +130,7 @@ names_model = _naming(
     rf"\b({_OUTPUT}|{_FAMILY})\b|^(y |raw |final |calibrated )?(y?scores?|risk|margin|output)( [a-z]| \d+)?$",
     unless=r"\b(true|actual|correct|gold|prior|p value)\b",
 )
-names_outputs = _naming(rf"^$|\b({_SCORE}|class|label|out|outputs?|distribution|column|[vx])\b")
+names_outputs = _naming(rf"^$|\b({_SCORE}|class|label|out|outputs?|distribution|column|[vxz])\b")
 names_negation = _naming(r"\b(not|non|no|neg|negative|false)\b")
 names_id = _naming(
     rf"{_ID}|^(case|sample|patient|subject|file|filename|image|name)$", unless=rf"\b({_SCORE}|label|target|class)\b"
@@ -137,6 +142,7 @@ names_weights = _naming(
 names_counts = _naming(
     r"^(counts?|cnt|n|num|freq|frequency|cases|len|(n|num|number of) (rows|obs|cases|samples)|row count)$"
 )
+hints_at_counts = _naming(r"^(n|num|number) | (counts?|freq|frequency)$")
 _names_record = _naming(
     r"\b(k?folds?|seed|resample|repeat|epoch|split|subset|partition)\b|^set$", unless=rf"\b({_SCORE})\b"
 )

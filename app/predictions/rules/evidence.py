@@ -71,6 +71,12 @@ def favours(score: Column, truth: Column, place: int) -> float:
     return area(np.arange(len(inside) + len(outside)) < len(inside), np.concatenate([inside, outside]))
 
 
+def highest_class(score: Column, truth: Column) -> int:
+    """The place of the label in whose rows the score is highest on average."""
+    assert score.values is not None
+    return int((np.bincount(truth.codes, np.nan_to_num(score.values, posinf=1e9, neginf=-1e9)) / truth.sizes).argmax())
+
+
 def gap(above: Booleans, scores: Floats) -> float:
     """The room between the marked rows and the others. It is at least 0 if one threshold divides them."""
     if above.all() or not above.any():

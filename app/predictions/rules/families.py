@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from figurebook.app.predictions import words
-from figurebook.app.predictions.columns import Column
+from figurebook.app.predictions.columns import Column, sampled
 from figurebook.app.predictions.rules import evidence
 from figurebook.core.predictions import in_order
 
@@ -55,6 +55,23 @@ def families(columns: Sequence[Column], truth: Column, labels: Sequence[str]) ->
                 family = _completed(stem, [members[place] for place in range(len(labels))], free, runs)
                 if (certain or not family.absent) and _is_one_model(family, truth, certain):
                     found.append(family)
+    return found or _by_position(numeric, runs, truth, labels)
+
+
+def _by_position(
+    columns: Sequence[Column], runs: Sequence[list[Column]], truth: Column, labels: Sequence[str]
+) -> list[Family]:
+    """The labels may be numbers, and the columns named after the classes: `p_cat` and `p_dog` for 0 and 1."""
+    logits = [column for column in columns if words.names_logits(column.name) and not words.names_family(column.name)]
+    places = [in_order(labels).index(label) for label in labels]
+    found = []
+    for run in (run for run in (*runs, logits) if len(run) == len(labels)):
+        parts = [words.split_name(column.name).split() for column in run]
+        stem = " ".join(part for part in parts[0] if all(part in others for others in parts))
+        order = tuple(places.index(rank) for rank in range(len(run)))
+        family = Family(stem, tuple(run[rank] for rank in places), (), evidence.total(run), order)
+        if (len(run) > 2 or words.names_scores(stem)) and _is_one_model(family, truth, certain=False):
+            found.append(family)
     return found
 
 
@@ -66,7 +83,7 @@ def _namings(labels: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
     yield [words.bare(label) for label in labels], True
     if (positive := words.plainly_positive(labels)) is not None:
         for pair in words.OPPOSITES[:8]:
-            yield [pair[place != positive] for place in (0, 1)], False
+            yield [pair[place != positive] for place in (0, 1)], len(pair[0]) > 1
     # scikit-learn numbers classes in their sorted order.
     order = in_order(labels)
     for first in (0, 1):
@@ -115,11 +132,18 @@ def _is_one_model(family: Family, truth: Column, certain: bool) -> bool:
     """`model_0` and `model_1` are two models, and `x_0` and `x_1` two features."""
     if not any(map(evidence.is_graded, family.columns)) and not words.names_scores(family.stem):
         return False
-    if certain and (family.total or words.names_logits(family.stem)):
+    if certain and (family.total or words.names_logits(family.stem) or family.stem == "label"):
         return True
     if not (family.total or words.names_outputs(family.stem)):
         return False
     if certain and len(family.columns) > 2:
         return True
-    # Each column must be higher in its own class's rows.
-    return all(evidence.favours(family.columns[place], truth, place) > 0.5 for place in range(len(truth.labels)))
+    # Each column must be highest in its own class's rows. Of two, the negative class's is enough to show it.
+    if len(family.columns) > 2:
+        return all(evidence.highest_class(column, truth) == place for place, column in enumerate(family.columns))
+    positive = words.plainly_positive(truth.labels)
+    places = range(len(truth.labels)) if positive is None else [1 - positive]
+    with np.errstate(invalid="ignore"):
+        lead = evidence.sample(family.columns[1]) - evidence.sample(family.columns[0])
+    leads = evidence.area(sampled(truth.codes) == 1, lead) >= 0.5
+    return leads and all(evidence.favours(family.columns[place], truth, place) > 0.5 for place in places)

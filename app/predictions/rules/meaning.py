@@ -7,10 +7,10 @@ import numpy as np
 from figurebook.app.predictions import words
 from figurebook.app.predictions.columns import Column, sampled
 from figurebook.app.predictions.errors import NONE, DataError, Question, listed, quoted
-from figurebook.app.predictions.faults import RowNumbers
 from figurebook.app.predictions.rules import evidence
 from figurebook.app.predictions.rules.families import named_classes
 from figurebook.app.predictions.rules.truth import is_prediction
+from figurebook.app.predictions.sheet import Sheet
 from figurebook.core.predictions import TOP_LABEL, Booleans, in_order
 
 
@@ -22,16 +22,21 @@ def with_opposite(labels: Sequence[str]) -> tuple[str, ...]:
     return labels[0], next((pair[pair[0] == only] for pair in words.OPPOSITES if only in pair), f"not {labels[0]}")
 
 
-def refuse_strays(truth: Column, rows: RowNumbers) -> None:
+def refuse_strays(truth: Column, sheet: Sheet) -> None:
     """With nothing in the scores to show several classes, a rare third label is a slip."""
+    if len(truth.labels) <= 2:
+        return
     order = np.argsort([-size for size in truth.sizes], kind="stable")
     main, others = [truth.labels[place] for place in sorted(order[:2])], order[2:]
     rare = all(truth.sizes[place] <= max(1, len(truth.codes) / 200) for place in others)
     answers = {words.key(label) for label in main} in ({"yes", "no"}, {"true", "false"}, {"y", "n"})
-    if len(others) and (rare or answers or not truth.is_whole):
+    could_tell = len(truth.codes) >= 12 or words.plainly_positive(main) is not None
+    is_scored = any(len(run) > 2 for run in evidence.distributions(list(sheet.columns.values())))
+    is_slip = ((rare and could_tell) or answers) and not is_scored
+    if is_slip or not truth.is_whole:
         at = int(np.isin(truth.codes, others).argmax())
         raise DataError(
-            f"{rows.place(at, truth.name)} holds {quoted(truth.labels[truth.codes[at]])}, besides {listed(main)}. "
+            f"{sheet.rows.place(at, truth.name)} holds {quoted(truth.labels[truth.codes[at]])}, besides {listed(main)}. "
             "Give every row one of two labels, or delete the row."
         )
 
@@ -90,7 +95,8 @@ def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, la
         return None
     guesses = prediction_beside(score, columns, truth)
     classes = max([len(labels), *(len(column.labels) for column in guesses)])
-    is_called = words.names_confidence(score.name)
+    is_piped = len(guesses) == 1 and words.are_a_pipelines(guesses[0].labels) and words.key(score.name) == "score"
+    is_called = words.names_confidence(score.name) or is_piped
     scale = 100 if score.span[1] > 1.1 and (is_called or words.names_probability(score.name)) else 1
     # The likeliest class has at least an equal share.
     is_high = evidence.lies_within(score, scale * (1 / classes - 0.005), scale)

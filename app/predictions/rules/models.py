@@ -62,6 +62,10 @@ def likely_models(columns: Sequence[Column], truth: Column, labels: Sequence[str
         raise Question(
             "scores", f"{both} Which holds the positive class's probability?", [column.name for column in run]
         )
+    logits = [column for column in loose if words.names_logits(column.name) and column.values is not None]
+    if len(logits) > 1 and len({evidence.favours(column, truth, 0) > 0.5 for column in logits}) > 1:
+        advice = "If they are one model's, name each after its label. If not, which is the positive class's?"
+        raise Question("scores", f"The logits run in opposite directions. {advice}", [column.name for column in logits])
     if 0 < len(chosen) <= MAX_MODELS:
         return chosen
     if not options:

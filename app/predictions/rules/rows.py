@@ -27,7 +27,8 @@ def ask_about_counts(spare: Sequence[Column], truth: Column, score: Column) -> N
     whole = [column for column in spare if column.is_whole and column.span[0] >= 0 and column.span[1] > 1]
     whole = [column for column in whole if not evidence.numbers_the_rows(column)]
     likely = [column for column in whole if words.names_counts(column.name) and column.span[0] != len(truth.codes)]
-    if not likely and whole and _is_tally(truth, score):
+    is_hinted = len(spare) == len(whole) == 1 and words.hints_at_counts(whole[0].name)
+    if not likely and whole and (is_hinted or _is_tally(truth, score)):
         likely = [column for column in whole if not words.names_bookkeeping(column.name)]
     if likely:
         question = f"Does each row stand for as many cases as {quoted(likely[0].name)} says?"
@@ -49,7 +50,10 @@ def ask_about_groups(spare: Sequence[Column], truth: Column) -> None:
         if len(column.labels) < 2:
             continue
         name, splits = quoted(column.name), evidence.holds_splits(column)
-        if splits or words.names_group(column.name) or _repeats_the_cases(column, truth, ids):
+        named = words.names_group(column.name) or (
+            len(column.labels) <= 20 and all(map(words.names_family, column.labels))
+        )
+        if splits or named or _repeats_the_cases(column, truth, ids):
             what = "parts of the data" if splits else "several models"
             raise Question("by", f"Does {name} divide the rows among {what}, to be shown apart?", [column.name, NONE])
 

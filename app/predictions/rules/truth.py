@@ -89,7 +89,7 @@ class _Search:
             return 2 * sum(column.sizes) > len(column.codes)
         if size in self.widths or any(2 * len(guess.labels) > size for guess in self._guesses_of(column)):
             return not evidence.numbers_the_rows(column)
-        return size <= _FEW_CLASSES and 3 * size <= 2 * len(column.codes)
+        return size <= _FEW_CLASSES and (3 * size <= 2 * len(column.codes) or size == 3 < len(column.codes))
 
     def _guesses_of(self, column: Column) -> list[Column]:
         return [guess for guess in self.guesses if evidence.shares_labels(guess, column)]
@@ -126,7 +126,7 @@ class _Search:
             return f"Column {name} always names the likeliest class, so it looks like a prediction."
         if words.split_name(column.name).endswith("label") and len(column.labels) > 1:
             # Hugging Face's pipelines and PyCaret 2 call their prediction "label", and its confidence "score".
-            piped = all(label in ("POSITIVE", "NEGATIVE") or label.startswith("LABEL_") for label in column.labels)
+            piped = words.are_a_pipelines(column.labels)
             for score in self.scores[:1]:
                 so_named = words.split_name(score.name).endswith(("score", "confidence"))
                 is_suspect = has_rival or (so_named and (piped or rows >= evidence.ENOUGH_ROWS))
@@ -162,7 +162,11 @@ class _Search:
         return max(abs(evidence.area(codes == place, values) - 0.5) for place in np.argsort(column.sizes)[-3:])
 
     def _question(self, likely: Sequence[Column], doubted: Sequence[Column] = (), preface: str = "") -> DataError:
-        ranked = sorted(_some(likely), key=lambda column: (column in doubted, -self._likeness(column)))
+        def unlikeliness(column: Column) -> tuple[bool, bool, float]:
+            is_cut = not self.guesses and any(evidence.cut_gap(column, score) >= 0 for score in self.scores[:1])
+            return column in doubted, is_cut, -self._likeness(column)
+
+        ranked = sorted(_some(likely), key=unlikeliness)
         spare = [column for column in self.columns if len(column.labels) == 2 and column.is_whole]
         options = [column.name for column in dict.fromkeys([*ranked, *likely, *self.possible, *spare])]
         if not likely:

@@ -127,6 +127,11 @@ TWO_CLASSES = {
     "a flag spelt like the prediction": (
         lambda s: table({"sex": s.sex, "diagnosis": named(s.y, "B", "M"), "pred": s.guess, "prob": s.p}),
         {"label": "diagnosis", "positive": "M"}),
+    "classes that the labels only number": (lambda s: table({"y": s.y, "p_ham": 1 - s.p, "p_spam": s.p}), {}),
+    "logits of named sides": (
+        lambda s: table({"y": s.y, "logit_neg": s.shift, "logit_pos": s.shift + np.log(s.p / (1 - s.p))}), {}),
+    "logits of classes that the labels only number": (
+        lambda s: table({"y": s.y, "logit_ham": -s.z, "logit_spam": np.log(s.p / (1 - s.p)) - s.z}), {}),
     "signed labels": (lambda s: table({"y": 2 * s.y - 1, "prob_-1": 1 - s.p, "prob_1": s.p}), {}),
     "a denied label": (
         lambda s: table({"class": named(s.y, "not fraud", "fraud"), "p_not_fraud": 1 - s.p, "p_fraud": s.p}), {}),
@@ -214,6 +219,7 @@ THREE_CLASSES = {
     "pandas, classes by number": (
         lambda s: table({"kind": named(s.k, *IRIS), **per_class("{}", s.ps, "012")}), IRIS[2]),
     "pandas, classes from 1": (lambda s: table({"y": s.k + 1, **per_class("proba_{}", s.ps, "012")}), "3"),
+    "classes that the labels only number": (lambda s: table({"y": s.k, **per_class("p_{}", s.ps, IRIS)}), "2"),
     "percentages": (lambda s: table({"truth": s.k, **per_class("class {}", 100 * s.ps, "012")}), "2"),
     "tidymodels": (
         lambda s: table({".pred_class": named(s.ps.argmax(1), *IRIS), **per_class(".pred_{}", s.ps, IRIS),
