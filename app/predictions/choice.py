@@ -128,7 +128,7 @@ class _Reading:
         beside = {}
         for score in (model for model in found if isinstance(model, Column)):
             if guess := self.others["predicted"]:
-                guess = None if meaning.is_own_class_score(score, guess) else guess
+                guess = None if meaning.is_own_class_score(score, guess, self.labels) else guess
             elif self.given["predicted"] is None and score_of is None and score not in self._own:
                 guess = meaning.predicted_labels(score, self._spare, self.truth, self.labels)
             if guess:

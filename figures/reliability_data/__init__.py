@@ -70,7 +70,7 @@ def _require_probabilities(predictions: Predictions) -> None:
         low, high = float(scores.min()), float(scores.max())
         if low < 0 or high > 1:
             advice = "If they are logits (log odds), say so, with --logits or in the dialog."
-            if low >= 0 and high <= 100:
+            if all(other.min() >= 0 and other.max() <= 100 for other in predictions.scores.values()):
                 advice = "If they are percentages, say so, with --percent or in the dialog."
             raise ValueError(
                 f"Calibration needs probabilities from 0 to 1, but the scores in {shortened(name, 60)!r} run "

@@ -36,8 +36,8 @@ def refuse_strays(truth: Column, sheet: Sheet) -> None:
     if is_slip or not truth.is_whole:
         at = int(np.isin(truth.codes, others).argmax())
         raise DataError(
-            f"{sheet.rows.place(at, truth.name)} holds {quoted(truth.labels[truth.codes[at]])}, besides {listed(main)}. "
-            "Give every row one of two labels, or delete the row."
+            f"{sheet.rows.place(at, truth.name)} holds {quoted(truth.labels[truth.codes[at]])}, "
+            f"besides {listed(main)}. Give every row one of two labels, or delete the row."
         )
 
 
@@ -124,9 +124,9 @@ def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, la
     return None
 
 
-def is_own_class_score(score: Column, guess: Column) -> bool:
-    """The predictions are this score cut at a threshold, and it is too low in some rows to be a confidence."""
-    return evidence.cut_gap(guess, score) >= 0 and 0 <= score.span[0] < 0.495
+def is_own_class_score(score: Column, guess: Column, labels: Sequence[str]) -> bool:
+    """It is named after a class; or the predictions are its cut, and it is too low in some rows to be a confidence."""
+    return class_in_name(score, labels)[1] or (evidence.cut_gap(guess, score) >= 0 and 0 <= score.span[0] < 0.495)
 
 
 def _is_verdict(truth: Column) -> bool:
