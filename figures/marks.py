@@ -55,7 +55,7 @@ class Line(Series):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Area(Series):
-    """Filled polygons, separated by NaN."""
+    """Filled polygons, separated by NaN. Where they overlap, their colour adds up."""
 
     opacity: float = 0.25
     outline: Role | None = None

@@ -87,7 +87,9 @@ def table_html(table: Table) -> str:
 
 def key_html(panel: Chart | Table) -> str:
     """The line under a panel's title: its key, then its note."""
-    if not isinstance(panel, Chart) or not (keyed := keyed_marks(panel)):
+    if isinstance(panel, Table):
+        return f"<span class=answer>{escape(panel.note)}</span>" if panel.answer and panel.note else escape(panel.note)
+    if not (keyed := keyed_marks(panel)):
         return escape(panel.note)
     slugs = mark_slugs(panel)
     entries = (

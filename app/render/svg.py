@@ -45,7 +45,7 @@ def _points(x: Floats, y: Floats) -> list[str]:
 def _path(placed: Placed) -> str:
     style = placed.style
     runs = (f"M{' '.join(_points(*run))}{'z' * (style.kind == 'areas')}" for run in placed.pieces())
-    path = f'<path d="{"".join(runs)}"/>'
+    path = "".join(f'<path d="{run}"/>' for run in (runs if style.kind == "areas" else ["".join(runs)]))
     drawn = _element(placed, _css(style), path, _STRETCHED)
     if style.hatch:
         stripes = f"repeating-linear-gradient(116.57deg,#000 0 1px,#0000 0 {HATCH_GAP * 0.8**0.5:.3f}px)"

@@ -38,6 +38,7 @@ SAMPLES = [
     {"outline": "ink"},
     {"hatched": True},
     {"opacity": 0.7},
+    {"opacity": 0.5, "overlapping": True},
 ]
 
 
@@ -47,6 +48,9 @@ def sample(index, style):
         return Dots("", x, y, "negative", **style)
     if "weight" in style:
         return Line("", [x - 0.4, x + 0.4], y, "negative", **style)
+    if "overlapping" in style:
+        corners = rectangles([x - 0.4, x + 0.4], [x + 0.3, x - 0.3], y - 0.4, y + 0.4)
+        return Area("", *corners, "negative", opacity=style["opacity"])
     return Area("", *rectangles(x - 0.4, x + 0.4, y - 0.4, y + 0.4), "negative", **style)
 
 

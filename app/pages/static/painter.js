@@ -13,6 +13,16 @@ const coordinates = (values) => new Float32Array(values.map((value) => value ?? 
 /** @param {Areas | Lines} mark */
 const path = (mark) => ({ xs: coordinates(mark.x), ys: coordinates(mark.y) });
 
+/**
+ * Each is a row of its own, since Bokeh leaves a hole where the polygons of one row overlap.
+ * @param {Areas} mark
+ */
+function polygons(mark) {
+  const { xs, ys } = path(mark);
+  const gaps = [-1, ...[...xs.keys()].filter((i) => Number.isNaN(xs[i] + ys[i])), xs.length];
+  return gaps.slice(1).map((end, i) => ({ xs: xs.slice(gaps[i] + 1, end), ys: ys.slice(gaps[i] + 1, end) }));
+}
+
 /** @param {Mark} mark @param {Look} look @param {number} unit */
 const styled = (mark, { colour }, unit) => ({
   line_color: colour(mark.line_color),
@@ -24,9 +34,10 @@ const styled = (mark, { colour }, unit) => ({
 // Each gives one mark's rows for the layer of its kind.
 const ROWS = {
   /** @param {Areas} mark @param {Look} look */
-  areas: (mark, look) => [{ ...path(mark), ...styled(mark, look, look.zoom) }],
+  areas: (mark, look) => polygons(mark).map((polygon) => ({ ...polygon, ...styled(mark, look, look.zoom) })),
   /** @param {Areas} mark @param {Look} look */
-  hatches: (mark, { colour }) => [{ ...path(mark), hatch_color: colour(mark.hatch_color) }],
+  hatches: (mark, { colour }) =>
+    polygons(mark).map((polygon) => ({ ...polygon, hatch_color: colour(mark.hatch_color) })),
   /** @param {Lines} mark @param {Look} look */
   lines: (mark, look) => [
     {

@@ -27,9 +27,12 @@ def _points(frame: Box, x: Floats | float, y: Floats | float) -> Floats:
     return np.column_stack([frame.left + frame.width * x, frame.bottom - frame.height * y])
 
 
-def _path(frame: Box, placed: Placed, closed: bool) -> Path:
-    pieces = (_points(frame, x, y) for x, y in placed.pieces() if len(x) > 1)
-    return Path.make_compound_path(*(Path(np.vstack([p, p[0]]), closed=True) if closed else Path(p) for p in pieces))
+def _paths(frame: Box, placed: Placed) -> list[Path]:
+    """One for a whole line, and one for each polygon, so that polygons may overlap."""
+    pieces = [_points(frame, x, y) for x, y in placed.pieces() if len(x) > 1]
+    if placed.style.kind == "areas":
+        return [Path(np.vstack([piece, piece[0]]), closed=True) for piece in pieces]
+    return [Path.make_compound_path(*map(Path, pieces))] if pieces else []
 
 
 def paint_mark(sheet: Sheet, placed: Placed, frame: Box, zoom: float) -> None:
@@ -41,7 +44,8 @@ def paint_mark(sheet: Sheet, placed: Placed, frame: Box, zoom: float) -> None:
         if len(x):
             shape, centres = _shape(style.symbol), _points(frame, x, y)
             sheet.stamp(shape, centres, unit * sizes, style.fill, style.stroke, unit * style.stroke_width, opacity)
-    elif len(path := _path(frame, placed, closed=style.kind == "areas")):
+        return
+    for path in _paths(frame, placed):
         if style.fill:
             sheet.fill(path, style.fill, style.fill_opacity, frame)
         if style.hatch:

@@ -52,7 +52,7 @@ def _without_answers(panel: Table) -> Table:
         return [Cell("?", "accent") if isinstance(cell, Cell) and cell.answer else cell for cell in cells]
 
     if panel.answer:
-        return replace(panel, columns=(), rows=[["", Cell("?", "accent"), ""]])
+        return replace(panel, columns=(), rows=[["", Cell("?", "accent"), ""]], note="")
     return replace(panel, columns=asked(panel.columns), rows=[asked(row) for row in panel.rows])
 
 
