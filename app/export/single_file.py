@@ -16,8 +16,9 @@ from figurebook.app.pages import assets
 from figurebook.app.pages.controls import stop_texts
 from figurebook.app.pages.figure import Stored, figure_page
 from figurebook.app.render.frames import Frame, frame_or_none, pack, to_json
-from figurebook.app.state.inputs import StateError
+from figurebook.app.state.inputs import TYPED, StateError, read_page_state
 from figurebook.app.state.view import View, panel_names
+from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import Choice, Flag, Integer, Number, declared
 
 MOST_FRAMES = 10_000
@@ -49,12 +50,28 @@ def grid_for(view: View, vary: Sequence[str], steps: int) -> Grid:
     return grid
 
 
+def _frame(figure: AnyFigure, fixed: Mapping[str, str], point: Mapping[str, str]) -> Frame | None:
+    """A choice carries other inputs with it, as on a live page. The piece `fixed` then says what they have become."""
+    kinds = declared(figure.inputs)
+    chosen = [name for name in point if getattr(kinds[name], "carry", None)]
+    if not chosen:
+        return frame_or_none(figure, {**fixed, **point})
+    asked = {TYPED * (name in chosen) + name: text for name, text in point.items()}
+    try:
+        state = read_page_state(figure, {name: text for name, text in fixed.items() if name in kinds} | asked)
+    except StateError:
+        return None
+    frame = frame_or_none(figure, {**fixed, **state.texts(), **point})
+    words = {name: kind.describe(getattr(state.inputs, name)) for name, kind in kinds.items() if name not in point}
+    return frame and frame | {"fixed": to_json(words)}
+
+
 def _frames(view: View, grid: Grid, points: Sequence[Sequence[str]], progress: bool) -> Iterator[Frame | None]:
     figure = view.state.figure
     fixed = view.state.changed() | {name: text for name, text in view.options.items() if name == "pin"}
     fixed["charts"] = ",".join(panel_names(view.rows))
     for point in tqdm(points, figure.slug, leave=False, unit=" frames", delay=1, mininterval=0.5, disable=not progress):
-        frame = frame_or_none(figure, fixed | dict(zip(grid, point, strict=True)))
+        frame = _frame(figure, fixed, dict(zip(grid, point, strict=True)))
         yield frame and {name: piece for name, piece in frame.items() if name not in ("inputs", "python")}
 
 

@@ -115,7 +115,7 @@ def figure_markup(
     main = tuple(stored.grid) if stored else view.controls
     folded: dict[str, list[Control]] = {group: [] for group in ("", *(kind.group for kind in kinds.values()))}
     for control in controls.values():
-        if control.name not in main and (whole or complete or (stored and not control.unused)):
+        if control.name not in main and (whole or complete or stored):
             folded.setdefault(control.kind.group, []).append(control)
     shown = panel_names(view.rows)
     others = (tuple(name for name in row if name not in shown) for row in figure.layout + figure.below)

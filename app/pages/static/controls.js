@@ -163,11 +163,24 @@ function wireControl(figure, control, play) {
   figure.on("frame", () => (control.hidden = !!figure.control(name).unused));
 }
 
+/**
+ * A value that an exported page cannot set. A choice may still bring it into use, or carry it along.
+ * @param {Figure} figure @param {HTMLElement} control
+ */
+function wireFixed(figure, control) {
+  const name = dataOf(control, "fixed");
+  figure.on("frame", () => {
+    control.hidden = !!figure.control(name).unused;
+    if (figure.frame.fixed) find(control, "b").textContent = JSON.parse(figure.frame.fixed)[name];
+  });
+}
+
 /** @param {Figure} figure */
 export function wireControls(figure) {
   const { root, spec } = figure;
   const play = wirePlay(figure);
   for (const control of findAll(root, "[data-input]")) wireControl(figure, control, play);
+  for (const control of findAll(root, "[data-fixed]")) wireFixed(figure, control);
 
   const chips = findAll(root, "[data-preset]");
   const point = find(root, ".point");

@@ -35,6 +35,13 @@ def test_two_sliders_of_forty_steps_fit_in_five_megabytes(run):
         assert frames[index].items() <= live.items()
 
 
+def test_a_varied_choice_carries_what_it_does_on_a_live_page(run):
+    assert run("export", "coin-game", "preset=near-perfect", "--vary", "parameterisation", "-o", "g.html").status == 0
+    _, frames = exported("g.html")
+    assert all("0.905" in frame["takeaway"] for frame in frames)
+    assert [json.loads(frame["fixed"])["learning_rate"] for frame in frames] == ["0.2", "0.2", "0.01"]
+
+
 @pytest.mark.parametrize("slug", SLUGS)
 def test_each_default_export_is_within_the_limits(slug):
     view = read_view(load(slug), {})
