@@ -84,6 +84,10 @@ class TrueBins:
     bin_mean_forecast: Floats
     bin_frequency: Floats
 
+    def perfect_ece(self, n: ArrayLike) -> Floats:
+        """The large-sample law for the ECE that n perfectly calibrated forecasts show by chance."""
+        return self.perfect_ece_times_root_n / np.sqrt(np.asarray(n, dtype=float))
+
 
 def true_frequency(forecaster: Forecaster, forecasts: ArrayLike) -> Floats:
     """P(event | forecast). A constant forecaster has the base rate at its one forecast, and is undefined elsewhere.

@@ -139,6 +139,15 @@ class VarianceCurves:
     log10_weight_second_moment: Floats
 
 
+def log10_standard_error(log10_variance: float, samples: ArrayLike) -> Floats:
+    """Of a mean of this many samples, each with that variance.
+
+    >>> log10_standard_error(2, [1, 100]).tolist()
+    [1.0, 0.0]
+    """
+    return (log10_variance - np.log10(np.asarray(samples, dtype=float))) / 2
+
+
 def true_value(target: Target, integrand: Integrand) -> float:
     """E_p[f].
 

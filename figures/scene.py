@@ -5,7 +5,7 @@ from collections import UserList
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from figurebook.figures.digits import number
 from figurebook.figures.marks import Mark, Marks, Role, flattened
@@ -158,6 +158,9 @@ class OnDemand(UserList[Chart | Table]):
 
     def __init__(self, makers: Makers) -> None:
         self.makers = makers
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.data[index]
 
     @cached_property
     def data(self) -> list[Chart | Table]:  # type: ignore[override]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
@@ -43,13 +44,17 @@ class Weights(Numbers):
         return tuple(map(float, whole)) if max(whole) <= self.bounds[1] else weights
 
 
-def share_tracks(name: str, shares: Sequence[float], index: int, height: float = 1) -> tuple[Track, ...]:
-    """For a knob at `height` times one of the `shares` in use. The others make room, in proportion.
+def share_tracks(
+    name: str, shares: Sequence[float], index: int, axis: Literal["x", "y"] = "y", length: float = 1
+) -> tuple[Track, ...]:
+    """For a knob at `length` times one of the `shares` in use. The others make room, in proportion.
 
-    A share that is the whole has no track: it can fall only when another rises.
+    A share that is the whole gives way to the next. One that stands alone has no track.
     """
     share, rest = shares[index], math.fsum([*shares[:index], *shares[index + 1 :]])
     weights, reached = rest * _ODDS, _DRAGGED
-    if share > reached[-1]:
+    if not rest:
+        weights, reached, index = _ODDS, 1 - _DRAGGED, (index + 1) % len(shares)
+    elif share > reached[-1]:
         weights, reached = np.append(weights, share), np.append(reached, share)
-    return (Track(name, weights, y=height * reached, index=index),) if rest else ()
+    return (Track(name, weights, index=index, **{axis: length * reached}),) if len(shares) > 1 else ()

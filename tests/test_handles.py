@@ -60,8 +60,9 @@ def dragged(figure, frame, chart, knob, move, pointer):
     return read_frame(figure, texts)[1], {axis: np.clip(at[on_path], 0, 1) for axis, at in positions.items()}
 
 
-def inputs_of(knob):
-    return {(move["input"], move["index"]) for move in knob["moves"]}
+def is_same_knob(one, other):
+    first, second = ({(move["input"], move["index"]) for move in knob["moves"]} for knob in (one, other))
+    return one["name"] == other["name"] or bool(first & second)
 
 
 def check(shown, random):
@@ -79,7 +80,7 @@ def check(shown, random):
                     after, promised = dragged(figure, frame, chart, knob, move, pointer)
                 except (AssertionError, StateError) as error:
                     pytest.fail(f"{where}: {error}")
-                twins = [other for other in json.loads(after[f"{chart}/handles"]) if inputs_of(other) & inputs_of(knob)]
+                twins = [other for other in json.loads(after[f"{chart}/handles"]) if is_same_knob(other, knob)]
                 misses = [max(abs(twin[axis] / UNITS - at) for axis, at in promised.items()) for twin in twins]
                 assert min(misses, default=1) < 0.012, f"{where}: the knob has gone, or left the pointer"
                 for axis, position in promised.items():

@@ -119,7 +119,7 @@ def _ghosts(chart: Chart, pinned: Chart, live: list[Placed]) -> Iterator[Placed]
             old = _placed(Scale(chart.x), upright(layer), index, mark, slug)
             twins = (new for new in live if new.mark.name == mark.name)
             if not any(np.array_equal((old.x, old.y), (new.x, new.y), equal_nan=True) for new in twins):
-                ghost = replace(mark, name=f"{mark.name} (pinned)", tips=())
+                ghost = replace(mark, name=f"{mark.name} (pinned)", tips=mark.tips if isinstance(mark, Dots) else ())
                 yield replace(old, mark=ghost, style=old.style.as_ghost())
 
 

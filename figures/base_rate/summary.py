@@ -52,7 +52,7 @@ def takeaway(result: Result, words: Words) -> str:
     if result.after_positive.log_odds == -math.inf:
         found = "but none of them is"
     elif screening.true_positive < 1 / counts.total:
-        found = "but fewer than one is expected to be"
+        found = "but fewer than one of them is expected to be"
     else:
         joint = "but only" if screening.ppv < 0.5 and 2 * counts.true_positive < counts.positive else "and"
         found = f"{joint} {count(counts.true_positive)} of them {'is' if counts.true_positive == 1 else 'are'}"

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from figurebook.core.arrays import Floats
 from figurebook.core.block_codes import BlockCoding
 from figurebook.core.weights import probabilities
-from figurebook.figures.code_lengths.inputs import Inputs
+from figurebook.figures.code_lengths.inputs import FEW, Inputs
 from figurebook.figures.code_lengths.result import PER_BIT, Result
 from figurebook.figures.code_lengths.summary import amount
 from figurebook.figures.composites import answer, bars, lanes, reach, rule
@@ -19,9 +19,6 @@ from figurebook.figures.scene import Axis, Chart, blank
 from figurebook.figures.shapes import band, rectangles, segments
 from figurebook.figures.shares import share_tracks
 from figurebook.figures.words import capital, counted
-
-FEW = 8
-"""Up to this many symbols, each has room for its numbers."""
 
 _COUNTED: dict[tuple[str, ...], str] = {
     ("weights", "model_weights"): "",
@@ -39,17 +36,10 @@ def _heights(lengths: Sequence[float | None]) -> Floats:
 @lru_cache(maxsize=64)
 def _handles(name: str, symbols: tuple[str, ...], shares: tuple[float, ...], invitation: str) -> list[Handle]:
     role: Role = "truth" if name == "weights" else "model"
-    whose, offset, small = *(("Source", -0.2) if name == "weights" else ("Model", 0.2)), len(symbols) > FEW
+    whose, offset = ("Source", -0.2) if name == "weights" else ("Model", 0.2)
+    knob = partial(Handle, role=role, small=len(symbols) > FEW, invitation=invitation)
     return [
-        Handle(
-            f"{whose} weight of {symbol}",
-            at + offset,
-            share,
-            share_tracks(name, shares, at),
-            role,
-            small=small,
-            invitation=invitation,
-        )
+        knob(f"{whose} weight of {symbol}", at + offset, share, share_tracks(name, shares, at))
         for at, (symbol, share) in enumerate(zip(symbols, shares, strict=False))
     ]
 
@@ -63,7 +53,8 @@ def bars_chart(inputs: Inputs, result: Result) -> Chart:
     def tips(letter: str, shares: Sequence[float]) -> list[str]:
         return [f"{letter}({symbol}) = {probability(share)}" for symbol, share in zip(symbols, shares, strict=True)]
 
-    model = tips("q", q)
+    half = partial(bars, width=0.4, keyed=True)
+    blending = segments(x + 0.2, q, x + 0.2, given)
     dragged = "the bars" if len(in_use) > 1 else "p" if "weights" in in_use else "q"
     invitation = "" if result.notices else f"Drag {dragged}."
     return Chart(
@@ -72,27 +63,9 @@ def bars_chart(inputs: Inputs, result: Result) -> Chart:
         lanes(symbols, across=True),
         Axis("Probability", 0, 1 if len(symbols) <= FEW else reach([p, given], 0.25, 0.5, 1)).padded(0, 0.04),
         [
-            bars("Source p", x - 0.2, p, "truth", width=0.4, opacity=0.75, tips=tips("p", p), keyed=True),
-            bars(
-                "Model q",
-                x + 0.2,
-                q,
-                "model",
-                width=0.4,
-                opacity=0.4,
-                outline="model",
-                hatched=True,
-                tips=model,
-                keyed=True,
-            ),
-            Line(
-                "q as given",
-                *segments(x + 0.2, q, x + 0.2, given),
-                "model",
-                weight="thin",
-                dash="dotted",
-                slug="model-q",
-            )
+            half("Source p", x - 0.2, p, "truth", opacity=0.75, tips=tips("p", p)),
+            half("Model q", x + 0.2, q, "model", opacity=0.4, outline="model", hatched=True, tips=tips("q", q)),
+            Line("q as given", *blending, "model", weight="thin", dash="dotted", slug="model-q")
             if inputs.blend
             else None,
             [_handles(name, symbols, shares, invitation) for name, shares in in_use.items()],
@@ -135,27 +108,15 @@ def area_chart(inputs: Inputs, result: Result) -> Chart:
     extra_tips = [f"{tips[index]}, but given {number(used[index])}" for index in np.flatnonzero(over)]
     extra = rectangles(left[over], right[over], ideal[over], used[over])
     entropy, spent = amount(result.totals.entropy), amount(per_bit * total)
-    ticks = {
-        float(middle[index]): symbols[index]
-        for index in np.flatnonzero(width >= 0.025 * np.array(list(map(len, symbols))))
-    }
+    least = f"Entropy {entropy}"
+    ticks = {at: symbol for at, symbol, room in zip(middle, symbols, width, strict=True) if room >= len(symbol) / 40}
     return Chart(
         "area",
         "Probability × length = area",
         Axis("Each symbol is as wide as its probability p", 0, 1, ticks=ticks, grid=False),
         Axis(f"Length ({inputs.units})", 0, top),
         [
-            bars(
-                f"Entropy {entropy}",
-                middle,
-                ideal,
-                "truth",
-                width=width,
-                opacity=0.45,
-                outline="paper",
-                tips=tips,
-                keyed=True,
-            ),
+            bars(least, middle, ideal, "truth", width=width, opacity=0.45, outline="paper", tips=tips, keyed=True),
             answer(
                 Area("Extra length", *extra, role, hatched=True, tips=extra_tips, keyed=True),
                 Line(f"{name} {spent}", np.column_stack([left, right]).ravel(), used.repeat(2), role, keyed=True),
@@ -178,21 +139,11 @@ def totals_chart(result: Result) -> Chart:
     bits = [value / PER_BIT[units] for _, value, _ in rows]
     top = PER_BIT[units] * min(reach(bits, *((3.5, 5.5) if len(result.symbols) <= FEW else (6, 11))), 22)
 
+    lying = partial(bars, width=0.34, across=True)
+
     def bar(row: int, name: str, value: float, role: Role) -> Marks:
         end, tips = value if value <= top else 0.95 * top, [f"{amount(value)} {units} a symbol"]
-        excess = bars(
-            name,
-            -row,
-            end,
-            role,
-            start=floor,
-            width=0.34,
-            across=True,
-            tips=tips,
-            opacity=0.25,
-            outline=role,
-            hatched=True,
-        )
+        excess = lying(name, -row, end, role, start=floor, tips=tips, opacity=0.25, outline=role, hatched=True)
         arrow = Dots("", 0.97 * top, -row, role, size=16, shape="right")
         written = Label(amount(value), min(value, top), -row, side="right", strong=True)
         return [
@@ -207,7 +158,7 @@ def totals_chart(result: Result) -> Chart:
         Axis(f"{capital(units)} a symbol", 0, top, grid=False).padded(0, 0.22),
         blank(-3.28, 0.72),
         [
-            bars("Entropy", -np.arange(len(rows)), floor, "truth", width=0.34, across=True, tips=tips, opacity=0.45),
+            lying("Entropy", -np.arange(len(rows)), floor, "truth", tips=tips, opacity=0.45),
             [bar(row, *parts) for row, parts in enumerate(rows)],
         ],
         "; ".join(f"{name}: {amount(value)} {units}" for name, value, _ in rows) + ".",

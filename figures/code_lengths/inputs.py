@@ -18,6 +18,8 @@ from figurebook.figures.words import shortened
 NAMES = ascii_lowercase + SPACE + "12345"
 """The symbols that a list of weights stands for."""
 
+FEW = 8
+"""Up to this many symbols, a chart has room for the numbers of each."""
 MOST_SYMBOLS = 36
 LONGEST_NAME = 12
 OTHER = "…"

@@ -47,6 +47,8 @@ def _with_a_right_model(result: Result) -> str:
 def takeaway(result: Result) -> str:
     totals, (write, adds_up) = result.totals, _adding_up(result.totals)
     floor = f"The source needs at least {write(totals.entropy)} {totals.units} a symbol."
+    if is_certain := sum(map(bool, result.source_weights)) == 1:
+        floor = "Only one symbol can occur, so the entropy is 0."
     if totals.cross_entropy == math.inf:
         pairs = zip(result.symbols, result.source_weights, result.blended_weights, strict=True)
         missed = next(symbol for symbol, p, q in pairs if p and not q)
@@ -56,7 +58,7 @@ def takeaway(result: Result) -> str:
             f"{floor} The model adds a KL of {write(totals.kl)}, for a cross-entropy of {'' if adds_up else 'about '}"
             f"{write(totals.cross_entropy)}; its Huffman code spends {write(totals.model_huffman_length)}."
         )
-    if sum(map(bool, result.source_weights)) == 1:
+    if is_certain:
         return f"Only one symbol can occur and the model knows it, so there is nothing to send: 0 {totals.units}."
     return f"{floor} {_with_a_right_model(result)}"
 

@@ -6,12 +6,10 @@ import numpy as np
 
 from figurebook.core.huffman import Merge, huffman_code
 from figurebook.core.weights import probabilities
+from figurebook.figures.code_lengths.inputs import FEW
 from figurebook.figures.digits import added, probability, short
 from figurebook.figures.marks import Dots, Label, Line, Marks, Role, Weight
 from figurebook.figures.scene import Chart, blank
-
-ROOMY = 8
-"""Up to this many leaves, the tree has room for its numbers."""
 
 
 @lru_cache(maxsize=128)
@@ -24,7 +22,7 @@ def tree_chart(symbols: tuple[str, ...], weights: tuple[int, ...], whose: str, p
     words = _words_so_far(made)
     roots = [node for node in (*leaves, *made) if node not in words]
     role: Role = "truth" if whose == "source" else "model"
-    roomy, decimals = len(leaves) <= ROOMY, 3 if len(leaves) <= 6 else 2
+    roomy, decimals = len(leaves) <= FEW, 3 if len(leaves) <= 6 else 2
 
     def branches(nodes: list[int], role: Role, weight: Weight) -> Line:
         corners = [

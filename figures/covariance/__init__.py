@@ -3,7 +3,7 @@
 from figurebook.figures.covariance import charts, summary, tables
 from figurebook.figures.covariance.inputs import Inputs
 from figurebook.figures.covariance.pairings import BIASED_COIN, P_B_GIVEN_NOT_R, P_B_GIVEN_R, PAIRINGS
-from figurebook.figures.covariance.result import Result, compute, outcomes
+from figurebook.figures.covariance.result import Result, compute, outcomes, waiting_masses
 from figurebook.figures.figure import Figure, Preset
 from figurebook.figures.scene import Makers, OnDemand, Scene
 
@@ -24,7 +24,7 @@ def draw(inputs: Inputs, result: Result) -> Scene:
         summary.readouts(result),
         OnDemand(panels),
         unused=() if result.listed_mean_y else ("centring",),
-        in_use={"probabilities": result.moments.probabilities, "x": result.x, "y": result.listed_y},
+        in_use={"probabilities": result.moments.probabilities + waiting_masses(inputs)},
     )
 
 

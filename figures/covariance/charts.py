@@ -1,6 +1,5 @@
 """Three pictures of signed area, the masses, and the gap as E[Y] moves."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,10 +15,10 @@ from figurebook.figures.labels import corner, point_label
 from figurebook.figures.marks import Area, Dots, Handle, Label, Line, Marks, Role, Track
 from figurebook.figures.scene import Axis, Chart, blank
 from figurebook.figures.shapes import rectangles, segments
+from figurebook.figures.shares import share_tracks
 
 _HOME, _MARGIN = 1.25, 0.1
 """Values of about 1 keep the axes ±`_HOME`, whose margins take in what the sliders add."""
-_SHARES = np.linspace(0, 0.99, 100)
 
 Span = tuple[float, float]
 
@@ -50,15 +49,19 @@ def _axes(result: Result, plane: Plane) -> tuple[Axis, Axis]:
     return Axis(x_label, *plane.x, grid=False).padded(_MARGIN), Axis(y_label, *plane.y, grid=False).padded(_MARGIN)
 
 
-def _signed_area(name: str, x: float, y: float, p: float, origin: tuple[float, float], term: float) -> Marks:
-    """A rectangle from the origin to a point, filled over the share of its area that is the point's probability."""
-    role: Role = "positive" if term > 0 else "negative"
-    side = math.sqrt(p)
-    part = rectangles(x - side * (x - origin[0]), x, y - side * (y - origin[1]), y)
-    effect, tip = "Adds" if term > 0 else "Subtracts", f"{name}: {short_percent(p)} of its rectangle"
+def _signed_areas(result: Result, origin: tuple[float, float], terms: Sequence[float], *, adding: bool) -> Marks:
+    """Rectangles from the origin to the points, each filled over the share of its area that is its probability."""
+    own = [index for index, term in enumerate(terms) if term and (term > 0) == adding]
+    if not own:
+        return None
+    x, y, p = np.array([result.x, result.y, result.moments.probabilities])[:, own]
+    parts = rectangles(x - np.sqrt(p) * (x - origin[0]), x, y - np.sqrt(p) * (y - origin[1]), y)
+    tips = [f"{result.names[at]}: {short_percent(result.moments.probabilities[at])} of its rectangle" for at in own]
+    role: Role = "positive" if adding else "negative"
+    effect = "Adds" if adding else "Subtracts"
     return [
         Area("", *rectangles(origin[0], x, origin[1], y), role, opacity=0.09),
-        Area(effect, *part, role, opacity=0.4, outline=role, hatched=term < 0, tips=[tip], keyed=True),
+        Area(effect, *parts, role, opacity=0.4, outline=role, hatched=not adding, tips=tips, keyed=True),
     ]
 
 
@@ -70,12 +73,12 @@ def _name(name: str, x: float, y: float, is_right: bool) -> Label:
 
 def _picture(result: Result, origin: tuple[float, float], terms: Sequence[float], total: float, role: Role) -> Marks:
     """The named outcomes, their signed areas about an origin, and the sum."""
-    outcomes = list(zip(result.names, result.x, result.y, result.moments.probabilities, strict=True))
-    tips = [f"{name}: ({short(x)}, {short(y)})" for name, x, y, _ in outcomes]
+    outcomes = list(zip(result.names, result.x, result.y, strict=True))
+    tips = [f"{name}: ({short(x)}, {short(y)})" for name, x, y in outcomes]
     return [
-        [_signed_area(*outcome, origin, term) for outcome, term in zip(outcomes, terms, strict=True) if term],
+        [_signed_areas(result, origin, terms, adding=adding) for adding in (True, False)],
         Dots("Outcomes", result.x, result.y, size=7, tips=tips),
-        [_name(name, x, y, x >= origin[0]) for name, x, y, _ in outcomes],
+        [_name(name, x, y, x >= origin[0]) for name, x, y in outcomes],
         answer(corner(str(balance(terms, total)), "top-left", role, strong=True)),
     ]
 
@@ -162,15 +165,6 @@ def half_centred(result: Result, plane: Plane) -> Chart:
     )
 
 
-def _mass_handle(result: Result, index: int) -> Handle:
-    """It sets the mass that, beside the others, makes up the share under the pointer."""
-    p = result.moments.probabilities
-    others = math.fsum(p[:index] + p[index + 1 :])
-    masses = np.unique(np.append(others * _SHARES / (1 - _SHARES), p[index]))
-    moves = (Track("probabilities", masses, x=masses / (masses + others), index=index),) if others else ()
-    return Handle(f"Probability of {result.names[index]}", p[index], index, moves, small=True, slug="probability")
-
-
 def masses(result: Result) -> Chart:
     p, rows = result.moments.probabilities, np.arange(len(result.x))
     texts = [f"p({name}) = {short_probability(share, 3)}" for name, share in zip(result.names, p, strict=True)]
@@ -183,7 +177,10 @@ def masses(result: Result) -> Chart:
             bars("", rows, 1, "muted", width=0.24, across=True, tips=(), opacity=0.1),
             bars("Probability", rows, p, "muted", width=0.24, across=True, tips=texts, opacity=0.6),
             [Label(text, 0.5, row - 0.12, "ink", "above", size="small") for row, text in enumerate(texts)],
-            [_mass_handle(result, row) for row in range(len(rows))],
+            [
+                Handle(f"Probability of {name}", p[row], row, share_tracks("probabilities", p, row, "x"), small=True)
+                for row, name in enumerate(result.names)
+            ],
         ],
         "; ".join(texts) + ".",
     )

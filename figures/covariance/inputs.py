@@ -3,6 +3,7 @@
 import param
 
 from figurebook.figures.inputs import Number, Numbers
+from figurebook.figures.shares import Weights
 
 LETTERS = "ABCDEFGH"
 LARGEST = 1e10
@@ -36,12 +37,10 @@ class Inputs(param.Parameterized):
         label="Shift Y",
         doc="Added to every value of Y, after the centring.",
     )
-    probabilities = Numbers(
+    probabilities = Weights(
         (0.15, 0.15, 0.5, 0.2),
-        bounds=(0, LARGEST),
-        lengths=(1, len(LETTERS)),
-        slider=(0, 1),
-        step=0.01,
+        most=LARGEST,
+        longest=len(LETTERS),
         label="Probabilities",
         doc="Masses such as 1,2,3,4 or 1/4, scaled to sum to 1. To add an outcome, add an entry to all three lists.",
     )

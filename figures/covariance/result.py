@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from figurebook.core.covariance import JointMoments, joint_moments, recentre
 from figurebook.core.trajectories import PATHS
-from figurebook.figures.covariance.inputs import LETTERS, Inputs
+from figurebook.figures.covariance.inputs import LARGEST, LETTERS, Inputs
 from figurebook.figures.covariance.pairings import PAIRINGS, Pairing
 from figurebook.figures.figure import DRAWING_ONLY, INLINE
+from figurebook.figures.words import counted
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,19 @@ def outcomes(inputs: Inputs) -> tuple[tuple[float, ...], tuple[float, ...], tupl
     return masses if any(masses) else (1.0,) * count, inputs.x[:count], inputs.y[:count]
 
 
+def waiting_masses(inputs: Inputs) -> tuple[float, ...]:
+    """Those of outcomes that have no x or y yet, on the scale of the probabilities in use."""
+    masses = outcomes(inputs)[0]
+    return tuple(min(mass / sum(masses), LARGEST) for mass in inputs.probabilities[len(masses) :])
+
+
 def compute(inputs: Inputs) -> Result:
     masses, x, listed_y = outcomes(inputs)
     y = recentre(masses, listed_y, inputs.centring, inputs.shift_y)
     moments = joint_moments(masses, x, y)
     notes = []
     if max(map(len, (inputs.probabilities, inputs.x, inputs.y))) > len(x):
-        notes.append(f"The lists differ in length, so each is cut to {len(x)}.")
+        notes.append(f"The lists differ in length, so they give only {counted(len(x), 'outcome')}.")
     if not any(inputs.probabilities[: len(x)]):
         notes.append("Every probability is 0, so they count as equal.")
     lists = {"probabilities": moments.probabilities, "x": x, "y": listed_y}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from figurebook.core.arrays import exp_where_held
-from figurebook.core.importance import CRITICAL_SD
+from figurebook.core.importance import CRITICAL_SD, log10_standard_error
 from figurebook.figures.composites import answer, reach, rule
 from figurebook.figures.digits import count, from_log, number, short
 from figurebook.figures.importance_sampling.inputs import ESTIMATORS, TAIL, USUAL_SDS, Inputs
@@ -34,7 +34,7 @@ def _error_band(result: Result, axis: Axis, unit: float) -> Area | None:
     if not result.exact.variance_is_finite:
         return None
     counts, level = result.runs.counts, result.exact.true_value / unit
-    spread = exp_where_held(LOG_TEN * result.log10_variance / 2 + np.log(2 / unit / np.sqrt(counts)))
+    spread = exp_where_held(LOG_TEN * log10_standard_error(result.log10_variance, counts) + math.log(2 / unit))
     if np.isnan(spread).any():
         edges = rectangles(1, counts[-1], axis.low, axis.high)
         return Area("Within ±2 se", *edges, "model", opacity=0.13, keyed=True)

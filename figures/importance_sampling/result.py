@@ -17,6 +17,7 @@ from figurebook.core.importance import (
     Target,
     VarianceCurves,
     exact_error,
+    log10_standard_error,
     variance_by_sd,
 )
 from figurebook.core.importance_runs import Runs, direct_runs, importance_runs
@@ -96,7 +97,7 @@ def compute(inputs: Inputs) -> Result:
     return Result(
         exact=exact,
         doubles=exact.as_doubles(),
-        log10_standard_error=float(log10_variance - np.log10(inputs.samples)) / 2,
+        log10_standard_error=float(log10_standard_error(log10_variance, inputs.samples)),
         sampled=Sampled(
             runs.estimates[:, -1], runs.standard_error, runs.ess[:, -1], runs.largest_weight, direct[:, -1]
         ),

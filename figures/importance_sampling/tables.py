@@ -3,6 +3,7 @@
 import math
 from dataclasses import astuple
 
+from figurebook.core.importance import log10_standard_error
 from figurebook.figures.digits import count, from_log, number
 from figurebook.figures.importance_sampling.inputs import ESTIMATORS, Inputs
 from figurebook.figures.importance_sampling.result import LOG_TEN, Result
@@ -12,16 +13,17 @@ from figurebook.figures.scene import Cell, Table
 
 def estimators(inputs: Inputs, result: Result) -> Table:
     exact = result.exact
-    direct = math.log(exact.direct_sampling_variance)
-    log_variances = {
+    direct = math.log10(exact.direct_sampling_variance)
+    log10_variances = {
         "Plain Monte Carlo": direct,
-        ESTIMATORS["plain"]: LOG_TEN * exact.log10_plain_variance,
-        ESTIMATORS["self_normalised"]: LOG_TEN * exact.log10_self_normalised_variance,
+        ESTIMATORS["plain"]: exact.log10_plain_variance,
+        ESTIMATORS["self_normalised"]: exact.log10_self_normalised_variance,
     }
     rows = []
-    for name, log in log_variances.items():
+    for name, variance in log10_variances.items():
         chosen = name == ESTIMATORS[inputs.estimator]
-        texts = (name, *map(from_log, (log, (log - math.log(inputs.samples)) / 2, log - direct)))
+        logs = variance, float(log10_standard_error(variance, inputs.samples)), variance - direct
+        texts = name, *(from_log(LOG_TEN * log) for log in logs)
         rows.append([Cell(text, strong=chosen, shaded=chosen) for text in texts])
     return Table(
         "estimators",

@@ -103,7 +103,7 @@ def _mode_handles(p: Mixture, tallest: float) -> Iterator[Handle]:
     """A knob on top of each weighted component for its mean and weight, and one on its flank for its sd."""
     for index, (weight, mean, sd) in enumerate(zip(p.weights, p.means, p.sds, strict=True)):
         peak, side = _PEAK / sd, _flank(mean)
-        reweigh = share_tracks("weights", p.weights, index, peak) if peak >= _FLATTEST * tallest else ()
+        reweigh = share_tracks("weights", p.weights, index, length=peak) if peak >= _FLATTEST * tallest else ()
         yield Handle(f"Mode {index + 1}", mean, weight * peak, (Follow("means", "x", index), *reweigh), "truth")
         sds = np.array([min(sd, 0.25), max(sd, 3)])
         widen = Track("sds", sds, x=mean + side * sds, index=index)

@@ -1,6 +1,7 @@
 """The charts of the reliability figure's model forecaster."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -87,24 +88,13 @@ def isotonic_chart(result: Result, curves: Marks) -> Chart:
 
 def split_chart(result: Result) -> Chart:
     """A waterfall: start at the uncertainty, take away discrimination, add miscalibration, and land on the score."""
+    lying = partial(bars, width=0.3, across=True, keyed=True)
 
     def waterfall(name: str, scores: Scores, role: Role, lift: float, *, hatched: bool) -> Marks:
         calibrated, texts = scores.brier_uncertainty - scores.brier_discrimination, brier_split(scores)
         at, starts = [lane - lift for lane in range(4)], [0, calibrated, calibrated, 0]
         ends = [scores.brier_uncertainty, scores.brier_uncertainty, scores.brier, scores.brier]
-        steps = bars(
-            name,
-            at,
-            ends,
-            role,
-            start=starts,
-            width=0.3,
-            across=True,
-            tips=texts,
-            outline=role,
-            hatched=hatched,
-            keyed=True,
-        )
+        steps = lying(name, at, ends, role, start=starts, tips=texts, outline=role, hatched=hatched)
         return [steps, (Label(*where, role, "right", size="small") for where in zip(texts, ends, at, strict=True))]
 
     seen, true = result.sample.scores, result.scores
@@ -126,10 +116,9 @@ def noise_chart(result: Result) -> Chart:
     x = covering("Sample size n", [20, 10_000, n], form="log").padded(0.04)
     y = covering("ECE", [ece, true.ece, perfect], 0.3, 1).padded(0.02)
     sizes = np.geomspace(x.low, x.high, 50)
-    law = true.perfect_ece_times_root_n / np.sqrt(sizes)
     marks = answer(
         rule("True", "truth", y=true.ece, weight="normal", keyed=True),
-        Line("If perfect (large-n law)", sizes, law, weight="thin", dash="dashed", keyed=True),
+        Line("If perfect (large-n law)", sizes, true.perfect_ece(sizes), weight="thin", dash="dashed", keyed=True),
         Line("", *segments(n, 0, n, max(ece, perfect)), "muted", weight="hair", dash="dotted"),
         Dots("Sampled", n, ece, "model", size=10, keyed=True),
         Handle("Sample size n", n, perfect, (Follow("n", "x"),), small=True),

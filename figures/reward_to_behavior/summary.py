@@ -4,7 +4,7 @@ import math
 
 from figurebook.figures.digits import number
 from figurebook.figures.games.result import GameResult
-from figurebook.figures.games.summary import bonus_words, drift_readouts, end_readout, story, writer
+from figurebook.figures.games.summary import CONDITIONALS, bonus_words, drift_readouts, end_readout, story, writer
 from figurebook.figures.scene import Readout
 
 
@@ -29,8 +29,9 @@ def takeaway(result: GameResult) -> str:
     overall, route = story(result, "p_b"), story(result, "p_r")
     change, cause = _shown_change(result, "p_b"), _cause(result)
     if bonus:
-        link = "so" if _shown_change(result, "p_b_given_r") else "but"
-        direct = f"Now {bonus_words(bonus)}, {link} {story(result, 'p_b_given_r')}."
+        moved = max(CONDITIONALS, key=lambda name: abs(_shown_change(result, name)))
+        link = "so" if _shown_change(result, moved) else "but"
+        direct = f"Now {bonus_words(bonus)}, {link} {story(result, moved)}."
         # A bonus moves both conditional probabilities its own way, so only p(r) can move p(b) the other way.
         if change and cause and (change > 0) != (bonus > 0):
             return f"{direct} Yet {overall}, because {cause}."

@@ -167,25 +167,23 @@ def power_chart(inputs: Inputs, result: Result) -> Chart:
 def samples_chart(result: Result) -> Chart:
     """Every answer in the browser by its outcome, with a handle that opens one."""
     browsed, opened, last = result.browsed, result.position + 1, max(len(result.browsed), 1)
-    shown = list(enumerate(browsed, start=1))[:: max(math.ceil(len(browsed) / _MOST_DOTS), 1)]
+    shown = list(enumerate(browsed, start=1))[:: math.ceil(last / _MOST_DOTS)]
     dots = []
     for lane, (outcome, words) in enumerate(OUTCOMES.items(), start=1):
         if numbers := [number for number, each in shown if each.outcome == outcome]:
             tips = [clipped(browsed[number - 1].question, 80) for number in numbers]
             dots.append(Dots(words, numbers, lane, OUTCOME_ROLES[outcome], size=7, tips=tips))
-    knob = Handle(
-        "Answer number",
-        opened,
-        0,
-        (Track("answer", [1, last], x=[1, last]),),
-        invitation="Drag the knob to open an answer.",
-    )
+    move = Track("answer", [1, last], x=[1, last])
+    knob = Handle("Answer number", opened, 0, (move,), invitation="Drag the knob to open an answer.")
+    cursor: Marks = [rule(x=opened, weight="thin"), knob] if browsed else None
+    # The axis holds every answer, since one that fitted a single outcome would tell how many there are.
+    most = max(result.chosen.samples, 1)
     return Chart(
         "samples",
         f"Choose an answer: {result.chosen.name}",
-        Axis("Answer number", 1 - last / 30, last + last / 30, ticks=sorted({1, (last + 1) // 2, last}), grid=False),
+        Axis("Answer number", 1 - most / 30, most + most / 30, ticks=sorted({1, (most + 1) // 2, most}), grid=False),
         replace(lanes(["Open", *OUTCOMES.values()]), grid=True),
-        [answer(dots), [rule(x=opened, weight="thin"), knob] if browsed else None],
+        [answer(dots), answer(cursor) if result.is_filtered else cursor],
         f"The outcomes of {counted(len(browsed), 'answer')}, in the order of their questions.",
-        note="" if len(shown) == len(browsed) else f"{len(shown)} are drawn.",
+        note="" if len(shown) == len(browsed) else "Not all are drawn.",
     )

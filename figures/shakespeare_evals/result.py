@@ -42,6 +42,8 @@ class Result:
     run: RunSummary = field(metadata=DRAWING_ONLY)
     chosen: EvalSummary = field(metadata=DRAWING_ONLY)
     browsed: tuple[Transcript, ...] = field(metadata=DRAWING_ONLY)
+    is_filtered: bool = field(metadata=DRAWING_ONLY)
+    """Then how many answers are browsed gives a count of verdicts away."""
     position: int = field(metadata=DRAWING_ONLY)
     """Of the open answer in `browsed`, from 0."""
 
@@ -73,5 +75,6 @@ def compute(runs: tuple[RunSummary, ...], inputs: Inputs) -> Result:
         run=run,
         chosen=run.evals[index],
         browsed=browsed,
+        is_filtered=wanted != "any",
         position=max(min(inputs.answer, len(browsed)) - 1, 0),
     )

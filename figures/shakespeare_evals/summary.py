@@ -30,7 +30,9 @@ def _share_or_none(value: float) -> str:
 
 
 def readouts(inputs: Inputs, result: Result) -> list[Readout]:
-    fit, against = result.fit, f"against {short_percent(inputs.baseline)}"
+    # Only higher rates are searched, and a lower one may well be told apart.
+    against = f"{'above' if math.isnan(result.detectable_rate) else 'against'} {short_percent(inputs.baseline)}"
+    fit = result.fit
     name, write = ("Supposed rate", short_percent) if inputs.suppose else ("Judged rate", share)
     interval = share_span(fit.judged_rates).replace("% to ", "–")
     return [

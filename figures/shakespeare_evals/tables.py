@@ -97,6 +97,7 @@ def answers_table(result: Result) -> Table:
         note=f"{start + 1:,} to {start + len(page):,} of {len(result.browsed):,}"
         if page
         else "There is no such answer",
+        answer=result.is_filtered,
     )
 
 
@@ -118,9 +119,9 @@ def conversation_table(result: Result) -> Table:
         rows += [[name, *answer(_prose(text, mono=True))] for name, text in steps.items() if text is not None]
         outcome = Cell(OUTCOMES[each.outcome], OUTCOME_ROLES[each.outcome], prose=True, strong=True)
         rows.append(["Outcome", *answer(outcome)])
-        note = f"The judge sees only what stands between {OPENING_TAG} and {CLOSING_TAG}"
-    title = f"The conversation, exactly: answer {result.position + 1:,}" if rows else "The conversation, exactly"
-    return Table("conversation", title, ["Step", Cell("Text", prose=True)], rows, note=note)
+        note = f"Answer {result.position + 1:,}. The judge sees only what is between {OPENING_TAG} and {CLOSING_TAG}"
+    columns = "Step", Cell("Text", prose=True)
+    return Table("conversation", "The conversation, exactly", columns, rows, note=note, answer=result.is_filtered)
 
 
 def passages_table(result: Result) -> Table:

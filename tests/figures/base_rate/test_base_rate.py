@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenes import random_states, show
 
+from figurebook.app.render.geometry import placed_marks
 from figurebook.figures.base_rate import FIGURE, Inputs
 from figurebook.figures.base_rate.summary import odds
 from figurebook.figures.marks import Dots, Handle, Label, Line
@@ -229,3 +230,15 @@ def test_while_hidden_only_the_given_rates_change_with_the_test(sensitivity, spe
     given = {f"{100 * share:g}%" for rate in (sensitivity, specificity) for share in (rate, 1 - rate)}
     assert set(words) - set(usual) <= given
     assert not re.search("(?i)true|false|895|103|7.76", " ".join(usual))
+
+
+def test_under_one_true_positive_is_not_under_one_case():
+    shown = show("base-rate", prevalence=0.0075, sensitivity=0.46, specificity=0.35, population=220)
+    assert shown.result.counts.with_condition == 2
+    assert "143 test positive, but fewer than one of them is expected to be ill" in shown.takeaway
+
+
+def test_a_pinned_chance_too_small_to_see_is_not_read_as_zero():
+    now, pinned = (show("base-rate", prevalence=prevalence).panel("updates") for prevalence in (0.05, 0.001))
+    (ghost,) = (placed.mark for placed in placed_marks(now, pinned) if placed.mark.name == "Prior (pinned)")
+    assert ghost.tips == ["0.100%"]

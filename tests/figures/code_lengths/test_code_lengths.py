@@ -130,8 +130,16 @@ def test_every_bar_can_be_dragged_alone_and_ends_under_the_pointer(name, values)
         assert after[:-1] == pytest.approx(before[:-1] * (1 - after[-1]) / (1 - before[-1]))
 
 
-def test_a_bar_that_holds_everything_keeps_its_knob_so_that_a_drag_keeps_its_own():
-    assert [len(knob.moves) for knob in show(FIGURE, weights=(1, 0)).marks("distributions", "Source", Handle)] == [0, 1]
+def test_a_bar_that_holds_everything_gives_way_to_the_next():
+    (track,) = show(FIGURE, weights=(1, 0)).mark("distributions", "Source weight of a", Handle).moves
+    assert track.index == 1
+    after = show(FIGURE, weights=(1, np.interp(0.5, track.y[::-1], track.values[::-1])))
+    assert after.result.source.probabilities == (0.5, 0.5)
+    assert not show(FIGURE, weights=(1,)).mark("distributions", "Source weight of a", Handle).moves
+
+
+def test_a_certain_source_is_said_to_need_nothing():
+    assert show(FIGURE, weights=(1, 0)).takeaway.startswith("Only one symbol can occur, so the entropy is 0. The model")
 
 
 @pytest.mark.parametrize(

@@ -93,8 +93,8 @@ def test_an_edited_score_is_no_longer_called_one():
 def test_awkward_lists_are_reconciled_in_plain_sight():
     shown = show(SLUG, probabilities=(0, 0, 0.5), x=(1, 3))
     assert (shown.result.moments.probabilities, shown.result.moments.mean_x) == ((0.5, 0.5), 2)
-    assert shown.scene.in_use == {"probabilities": (0.5, 0.5), "x": (1, 3), "y": (-0.6, 0.8)}
-    assert "cut to 2" in shown.takeaway
+    assert shown.scene.in_use == {"probabilities": (0.5, 0.5, 0.25)}
+    assert "only 2 outcomes" in shown.takeaway
     assert "count as equal" in shown.takeaway
 
 
@@ -160,6 +160,20 @@ def test_a_dragged_mass_takes_its_share_from_the_others():
     assert after.scene.in_use["probabilities"] == pytest.approx((0.66, 0.06, 0.2, 0.08))
 
 
+def test_a_mass_of_one_can_be_dragged_down():
+    (track,) = show(SLUG, probabilities=(0, 0, 0, 1)).mark("masses", "Probability of D", Handle).moves
+    assert track.index == 0
+    after = show(SLUG, probabilities=(np.interp(0.8, track.x[::-1], track.values[::-1]), 0, 0, 1))
+    assert after.scene.in_use["probabilities"] == pytest.approx((0.2, 0, 0, 0.8))
+
+
+def test_an_outcome_can_be_added_one_list_at_a_time():
+    shown = show(SLUG, probabilities="1,1,1,1,4", x="1,2,3,4,5")
+    fields = shown.state.in_use(shown.scene)
+    assert (fields["probabilities"], fields["x"]) == ((0.25, 0.25, 0.25, 0.25, 1), (1, 2, 3, 4, 5))
+    assert show(SLUG, probabilities=fields["probabilities"], x=fields["x"], y="0,0,0,0,2").result.moments.mean_y == 1
+
+
 def value_of(text):
     """Of a displayed sum or product, exactly."""
     plain = text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹×", "--0123456789*", ","))
@@ -222,9 +236,6 @@ def test_no_area_is_measured_while_the_answer_is_hidden():
     marks = [mark for chart in ("product", "centred", "half-centred", "gap") for mark in shown.marks(chart)]
     left = {name_of(mark) for mark in marks if not mark.answer and not isinstance(mark, Handle)}
     assert left == {"", "Adds", "Subtracts", "Outcomes", "The means", "E[X]", "E[Y]", *"ABCD"}
-    assert [mark.tips for mark in shown.marks("centred", "Adds")] == [
-        ["A: 15% of its rectangle"],
-        ["C: 50% of its rectangle"],
-    ]
+    assert shown.mark("centred", "Adds").tips == ["A: 15% of its rectangle", "C: 50% of its rectangle"]
     assert all(cell.answer for row in shown.panel("derivation").rows for cell in row[1:])
     assert shown.panel("outcomes").answer

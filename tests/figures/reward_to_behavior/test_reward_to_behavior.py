@@ -78,6 +78,11 @@ def test_a_rise_under_a_penalty_is_put_down_to_p_r():
     assert re.search(r"costs 0.1, so p\(b\|r\) falls .* Yet p\(b\) rises .*, because p\(r\) rises from 0.269", said)
 
 
+def test_a_bonus_is_shown_at_work_in_the_context_where_it_does_most():
+    said = show(SLUG, behavior_bonus=0.3, reward_r=-2, reward_not_r=3, z_r=-2, z_b_given_r=5).takeaway
+    assert said.startswith("Now b itself earns 0.3, so p(b|~r) rises from 0.231")
+
+
 def test_a_cause_too_small_for_its_digits_is_given_as_a_difference():
     assert show(SLUG, **NEARLY_CERTAIN).takeaway.endswith("only because p(r) rises by 0.00040.")
 
@@ -88,7 +93,7 @@ def test_the_sentence_follows_from_the_training():
     seen = set()
     for shown in (*(show(SLUG, **values) for values in edges), *random_states(SLUG, 80)):
         said, start, end = shown.takeaway, shown.result.table, shown.result.after_steps
-        for name, key in {"p(r)": "p_r", "p(b)": "p_b", "p(b|r)": "p_b_given_r"}.items():
+        for name, key in {"p(r)": "p_r", "p(b)": "p_b", "p(b|r)": "p_b_given_r", "p(b|~r)": "p_b_given_not_r"}.items():
             before, after = getattr(start, key), getattr(end, key)
             verbs = {
                 "rises": after > before,
@@ -109,7 +114,8 @@ def test_the_sentence_follows_from_the_training():
             ", because": (held - start.p_b) * change <= 1e-15,
             "Yet": change * bonus < 0,
             "so p(b|r)": (end.p_b_given_r - start.p_b_given_r) * bonus > 0,
-            "but p(b|r)": "p(b|r) stays" in said,
+            "so p(b|~r)": (end.p_b_given_not_r - start.p_b_given_not_r) * bonus > 0,
+            "but p(b|r)": "p(b|r) stays" in said and end.p_b_given_not_r == pytest.approx(start.p_b_given_not_r, 0.01),
             "Meanwhile": bonus != 0,
             "Under exact ascent": "p(b) stays" in said,
         }

@@ -12,6 +12,7 @@ from scenes import name_of, random_states, show
 from scipy.stats import beta
 
 from figurebook.app.pages.figure import figure_markup
+from figurebook.app.render.markup import key_html
 from figurebook.app.render.plotted_data import plotted_csv
 from figurebook.app.state.results import describe
 from figurebook.app.state.view import read_view
@@ -170,3 +171,20 @@ def test_no_verdict_is_drawn_while_the_answer_is_hidden():
     assert set(map(name_of, marks)) == givens
     assert shown.panel("outcomes").answer
     assert all(cell.answer for row in shown.panel("answers").rows for cell in row[2:])
+
+
+def test_browsing_one_outcome_does_not_tell_how_many_there_are():
+    def in_view(shown):
+        chart, tables = shown.panel("samples"), map(shown.panel, ("answers", "conversation"))
+        marks = [mark for mark in chart.every_mark if not mark.answer]
+        return chart.x, chart.note, marks, [(table.title, table.answer) for table in tables]
+
+    many, none = (show(FIGURE, outcome=outcome, answer=60) for outcome in ("yes", "judge_failed"))
+    assert (len(many.result.browsed), len(none.result.browsed)) == (49, 0)
+    assert in_view(many) == in_view(none)
+    assert key_html(many.panel("answers")) == "<span class=answer>49 to 49 of 49</span>"
+
+
+def test_no_detectable_rate_speaks_only_of_higher_ones():
+    readout = show(FIGURE, "twenty-questions", baseline=0.9).scene.readouts[1]
+    assert (readout.write(readout.value), readout.note) == ("none", "above 90%")
