@@ -19,6 +19,7 @@ from figurebook.app.render.axes import Scale, upright
 from figurebook.app.render.geometry import Placed, is_blank, placed_marks
 from figurebook.app.render.handles import Knob, Move, knobs
 from figurebook.app.render.style import Style
+from figurebook.app.state.authored.faults import FigureError
 from figurebook.app.state.inputs import State, StateError, read_page_state
 from figurebook.app.state.live import Quantities
 from figurebook.app.state.slugs import mark_slugs
@@ -217,6 +218,8 @@ def frame_or_none(figure: AnyFigure, texts: Mapping[str, str]) -> Frame | None:
     """For the frames along a slider, where some stop may conflict with another input."""
     try:
         return read_frame(figure, texts)[1]
+    except FigureError:
+        raise
     except StateError:
         return None
 

@@ -105,7 +105,7 @@ def slugs_in(scenes: Iterable[Scene]) -> Slugs:
     return Slugs(tuple(dict.fromkeys(readouts)), {name: tuple(dict.fromkeys(found)) for name, found in charts.items()})
 
 
-def _usual_states(figure: AnyFigure) -> Iterator[dict[str, str]]:
+def usual_states(figure: AnyFigure) -> Iterator[dict[str, str]]:
     yield {}
     yield from ({"preset": preset.name} for preset in figure.presets)
     for name, kind in declared(figure.inputs).items():
@@ -119,5 +119,5 @@ _usual: WeakKeyDictionary[AnyFigure, Slugs] = WeakKeyDictionary()
 def usual_slugs(figure: AnyFigure) -> Slugs:
     """Marks come and go with the state, so these are of the default, every preset and every choice."""
     if figure not in _usual:
-        _usual[figure] = slugs_in(read_state(figure, texts).scene() for texts in _usual_states(figure))
+        _usual[figure] = slugs_in(read_state(figure, texts).scene() for texts in usual_states(figure))
     return _usual[figure]

@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from figurebook.app.export.output import write_files
 from figurebook.app.export.runtime import packages, sources
@@ -77,7 +78,7 @@ def _cached_parts() -> Files:
 def _parts(own: Files) -> Files:
     pyodide = sources.pyodide_files()
     everything = sources.library_sources(pyodide) | own
-    needed = _compiled(pyodide, everything)
+    needed = _run_inside("rehearsal", pyodide | everything)  # Only the browser's own Python can make its bytecode.
     needed |= {path: content for path, content in everything.items() if not path.endswith((".py", ".so"))}
     spares = {path: content for path, content in everything.items() if not {path, f"{path}c"} & needed.keys()}
     index = json.dumps(sorted(map(_module_name, spares))).encode()
@@ -94,17 +95,27 @@ def _parts(own: Files) -> Files:
     }
 
 
-def _compiled(pyodide: Files, everything: Files) -> Files:
-    """The modules that the figures import. Only the browser's own version of Python can make their bytecode."""
+def _run_inside(module: str, files: Files) -> Files:
+    """Runs a module of inside/ in the browser's Python, among these files. Gives what it leaves in out/."""
     node = packages.node_program("node")
     with TemporaryDirectory() as folder:
-        for name, content in (pyodide | everything | {"python_stdlib.zip": _zipped({})}).items():
+        for name, content in (files | {"python_stdlib.zip": _zipped({})}).items():
             (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        (out := Path(folder, "out")).mkdir()
+        (out := Path(folder, "out")).mkdir(exist_ok=True)
         failure = "Node, which must be version 20 or later, could not run the figures in the browser's Python."
-        packages.run([node, str(HERE / "rehearse.mjs")], folder, failure)
+        packages.run([node, str(HERE / "rehearse.mjs"), module], folder, failure)
         return {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+
+def tried_in_browser(modules: Mapping[str, bytes], asked: object) -> Any:
+    """What inside/trial.py finds, with these further modules."""
+    parts = _cached_parts()
+    files = sources.pyodide_files() | {PACKAGES + name: source for name, source in modules.items()}
+    for archive in (gzip.decompress(parts["libraries.bin"]), gzip.decompress(parts["figurebook.bin"])):
+        files |= sources.unzipped(archive)
+    files |= sources.unzipped(parts["spares.zip"]) | {"out/asked.json": json.dumps(asked).encode()}
+    return json.loads(_run_inside("trial", files)["outcomes.json"])
 
 
 def _module_name(path: str) -> str:

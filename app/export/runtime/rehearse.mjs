@@ -1,4 +1,4 @@
-// Runs inside/rehearsal.py under Node, in a folder that holds Pyodide and the sources in lib/. It writes to out/.
+// Runs a module of inside/ under Node, in a folder that holds Pyodide and the sources in lib/. It writes to out/.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -15,9 +15,7 @@ try {
       }
     },
   });
-  const rehearsal = python.pyimport("figurebook.app.export.runtime.inside.rehearsal");
-  rehearsal.rehearse();
-  rehearsal.compile_imported("/out");
+  python.pyimport(`figurebook.app.export.runtime.inside.${process.argv[2]}`).main();
 } catch (error) {
   console.error(String(error));
   process.exitCode = 1;

@@ -169,3 +169,10 @@ def test_the_starters_work(run, tmp_path):
     assert run("compute", "bell.py", "width=2").json["results"] == {"peak": pytest.approx(peak, rel=1e-14)}
     assert len(open_lesson(tmp_path / "week.md").exercises) == 1
     assert ".py, for a figure" in run("new", "notes.txt").refusal
+
+
+def test_an_export_does_not_hide_a_frame_that_fails(run, tmp_path):
+    path = write_figure(tmp_path / "a.py", HEIGHT, "1 / (inputs.power - 7)")
+    refusal = run("export", "a.py", "--vary=power", "-o", "a.html").refusal
+    assert f"a.py:{line_of(path, 'height =')}: ZeroDivisionError" in refusal
+    assert not (tmp_path / "a.html").exists()

@@ -1,13 +1,30 @@
 """The server's /frames, /api, /link and /qr routes, for the worker."""
 
 import traceback
+from pathlib import Path
 
 from figurebook.app.render.frames import BUG, read_frame, to_json
+from figurebook.app.state.authored.faults import FigureError
+from figurebook.app.state.authored.files import figure_file
 from figurebook.app.state.inputs import StateError, read_state, split_query
 from figurebook.app.state.links import NEEDS_SERVER, describe_link, qr_code
 from figurebook.app.state.results import describe
-from figurebook.figures import load
+from figurebook.figures import OWN, load
+from figurebook.figures.figure import AnyFigure
 from figurebook.figures.inputs import InputError
+
+AUTHORED = "figurebook/authored"
+"""Among the installed packages. Each author's figure has a folder SLUG there, and SLUG.txt names its file."""
+
+
+def _figure(slug: str) -> AnyFigure:
+    folder = Path(__file__).parents[5] / AUTHORED
+    for entry in () if slug in OWN else folder.glob("*.txt"):
+        if entry.stem == slug:
+            file = figure_file(folder / slug / entry.read_text(encoding="utf-8"))
+            file.slug = slug
+            return file.open()
+    return load(slug)
 
 
 def answer(route: str, slug: str, query: str) -> tuple[int, str]:
@@ -24,7 +41,9 @@ def answer(route: str, slug: str, query: str) -> tuple[int, str]:
 
 def _answer(route: str, slug: str, texts: dict[str, str]) -> tuple[int, object]:
     try:
-        figure = load(slug)
+        figure = _figure(slug)
+    except FigureError:
+        raise
     except ValueError as error:
         return 404, {"error": str(error)}
     if route == "link":

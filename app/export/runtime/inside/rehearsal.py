@@ -2,16 +2,19 @@
 
 import py_compile
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from figurebook.app.export.runtime.inside import answers, spares
+from figurebook.app.state.authored.faults import FigureError
+from figurebook.app.state.authored.files import named_figure
 from figurebook.figures import SLUGS, load
 from figurebook.figures.inputs import Choice, Flag, declared
 
 _NEEDED_TO_FETCH_SPARES = (spares.__name__, "zipfile", "encodings.cp437")
 
 
-def rehearse() -> None:
+def _rehearse() -> None:
     """Every preset, and every option of every switch and menu."""
     for slug in SLUGS:
         figure = load(slug)
@@ -23,11 +26,14 @@ def rehearse() -> None:
         for route, query in [*others, *(("frames", query) for query in queries)]:
             if answers.answer(route, slug, query)[0] == 500:
                 raise RuntimeError(f"{slug}?{query} fails in the browser's Python.")
+    with suppress(FigureError):  # All that opening a file imports, and a fault in one.
+        Path("/tmp/rehearsed.py").write_text("import numpy\nnumpy.pie")
+        named_figure("/tmp/rehearsed.py")
     for name in _NEEDED_TO_FETCH_SPARES:
         __import__(name)
 
 
-def compile_imported(out: str) -> None:
+def _compile_imported(out: str) -> None:
     """Copies each imported module's file to its own path under `out`, with Python source turned into bytecode."""
     for file in sorted({getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}):
         source, copy = Path(file), Path(out + file)
@@ -41,3 +47,8 @@ def compile_imported(out: str) -> None:
             py_compile.compile(file, f"{copy}c", doraise=True, optimize=optimize, invalidation_mode=mode)
         else:
             copy.write_bytes(source.read_bytes())
+
+
+def main() -> None:
+    _rehearse()
+    _compile_imported("/out")
