@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
+from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin
@@ -45,7 +46,7 @@ def _apart(markdown: str) -> tuple[str, str]:
     return "\n".join(page), "\n".join(lesson)
 
 
-class FigurebookPlugin(BasePlugin[Any]):  # type: ignore[no-untyped-call]
+class FigurebookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self.lessons: dict[str, Lesson] = {}
         self.site: StaticSite | None = None
@@ -74,7 +75,7 @@ class FigurebookPlugin(BasePlugin[Any]):  # type: ignore[no-untyped-call]
         """The blocks go in last, so that a search of the site does not find solutions."""
         if not (lesson := self.lessons.get(page.file.src_uri)):
             return output
-        root = get_relative_url(FOLDER, page.url)
+        root = get_relative_url(FOLDER, page.url).rstrip("/") + "/"
         holder = Markup('<div data-section="{}" class="{}">{}</div>')
         blocks = {}
         for number, section in enumerate(lesson.sections):
@@ -83,9 +84,13 @@ class FigurebookPlugin(BasePlugin[Any]):  # type: ignore[no-untyped-call]
                     html = figure_html(block, section, root, self.site.worker if self.site else "")
                 elif isinstance(block, Exercise):
                     html = exercise_html(block)
-                blocks[block.line] = rooted(holder.format(number, "unscanned" * hides_answers(section), html), root)
+                blocks[block.line] = rooted(
+                    str(holder.format(number, "unscanned" * hides_answers(section), html)), root
+                )
         styles = Markup('<link rel="stylesheet" href="{}lesson-blocks.css">').format(assets.folder(root))
-        output = output.replace("</head>", f"{styles}{block_scripts(root, figures=bool(lesson.figures))}</head>", 1)
+        output = output.replace("</head>", f"{styles}</head>", 1)
+        # A theme that swaps its pages in place runs again only the scripts within the content.
+        blocks[max(blocks)] += str(block_scripts(root, figures=bool(lesson.figures)))
         return _PLACES.sub(lambda found: blocks.get(int(found[1] or found[2]), found[0]), output)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -82,9 +82,9 @@ class _Reader:
         self.writer = Writer(self.report, self.folder)
 
     def report(self, line: int, name: str, what: str) -> None:
-        self.mistakes.append(Mistake(self.source, line, name, what))
         if len(self.mistakes) == MOST_MISTAKES:
             raise self.refusal()
+        self.mistakes.append(Mistake(self.source, line, name, what))
 
     def files(self) -> tuple[Path, ...]:
         return (*self.writer.pictures, *self.figure_files)

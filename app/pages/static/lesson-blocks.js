@@ -64,6 +64,12 @@ export function startBlocks(changed) {
   const isKey = new URLSearchParams(location.search).get("answers") === "1";
   const store = isKey ? null : `figurebook-progress ${location.pathname.replace(/\/(index\.html)?$/, "")}`;
   const scopes = findAll(document, "[data-section]");
+  // In a page that a script has swapped in, a figure's markup is still only a template.
+  for (const template of findAll(document, ".lesson-figure template[shadowrootmode]", HTMLTemplateElement)) {
+    const host = template.parentElement;
+    (host?.shadowRoot ?? host?.attachShadow({ mode: "open" }))?.replaceChildren(template.content);
+    template.remove();
+  }
   const sections = [...new Set(scopes.map((scope) => scope.dataset.section))].map((name) => {
     const own = scopes.filter((scope) => scope.dataset.section === name);
     const section = new LessonSection(own, { figureOf, store, changed });

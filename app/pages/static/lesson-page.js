@@ -73,14 +73,14 @@ export function startLessonPage(lesson) {
   /** @type {Exercise[]} */
   let exercises = [];
   function count() {
-    const solved = optional(document, "#solved");
+    const solved = optional(document, "[data-tool=solved]");
     if (solved) solved.textContent = String(exercises.filter((exercise) => exercise.solved).length);
   }
   exercises = startBlocks(count);
   count();
-  find(document, "#theme").onclick = switchTheme;
-  find(document, "#print").onclick = () => print();
-  optional(document, "#start-again")?.addEventListener("click", () => {
+  find(document, "[data-tool=theme]").onclick = switchTheme;
+  find(document, "[data-tool=print]").onclick = () => print();
+  optional(document, "[data-tool=start-again]")?.addEventListener("click", () => {
     if (confirm("Forget your answers to this lesson's exercises?")) for (const exercise of exercises) exercise.forget();
   });
   const contents = optional(document, ".contents");
@@ -92,6 +92,6 @@ export function startLessonPage(lesson) {
     addEventListener("pagehide", () => history.state?.place || (history.scrollRestoration = "auto"));
   }
   const { version } = lesson.dataset;
-  const onAuthor = () => optional(document, "#answer-key")?.removeAttribute("hidden");
+  const onAuthor = () => optional(document, "[data-tool=answer-key]")?.removeAttribute("hidden");
   if (version !== undefined) watchLesson(location.pathname, version, { reload: reloadInPlace, onAuthor });
 }

@@ -158,6 +158,8 @@ export class LessonSection {
     }
     figure.on("frame", show);
     figure.on("release", show);
+    // While Python starts, the figure hides the numbers that it has moved away from.
+    new MutationObserver(() => this.#veil()).observe(figure.root, { attributeFilter: ["class"] });
     figure.on("options", () => (subject.guarded && !subject.asking ? (subject.asking = true) : this.#veil()));
     if (figure.waiting) figure.set({}, true);
     this.#veil();
@@ -190,7 +192,9 @@ export class LessonSection {
     const open = this.exercises.filter(({ settled }) => !settled);
     for (const { span, first } of this.#values) {
       const [key] = dataOf(span, "live").split("|");
-      const isAsked = span.matches(".answer") && this.#subjects.get(span.dataset.figure ?? "")?.asking;
+      const subject = this.#subjects.get(span.dataset.figure ?? "");
+      const isAsked = span.matches(".answer") && subject?.asking;
+      span.classList.toggle("stale", !!subject?.root.matches(".computing"));
       const tells = open.some(
         ({ spec }) => spec.key === key || (!span.matches(".given") && spec.forms?.includes(first)),
       );

@@ -282,6 +282,10 @@ def test_every_mistake_is_listed_in_order():
     assert [line.split(":")[1] for line in found] == ["1", "6", "9"]
 
 
+def test_a_flood_of_mistakes_is_cut_short():
+    assert len(mistakes(exercise("answer = 1\nchoices = ['a']", "") * 150)) == 100
+
+
 def test_text_that_is_not_utf_8():
     with pytest.raises(LessonError, match=r"lesson\.md:2: file: this is not UTF-8"):
         read_lesson("a\ncafé".encode("cp1252"))

@@ -1,0 +1,109 @@
+"""How soon a saved lesson shows in Chromium, and how building grows with a lesson's length.
+
+    lessons.py [--saves 10] [--times 10]
+
+A save is timed from writing the file to the first paint of the reloaded page that has the new words. Its peer is MkDocs, whose
+`serve` reloads the same text with no figures. Needs playwright, mkdocs and chromium on PATH.
+"""
+
+import argparse
+import re
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Error, sync_playwright
+
+from figurebook.app.export.site import build_site
+from figurebook.app.lessons.page import lesson_page
+from figurebook.app.lessons.reading import open_lesson
+
+SAMPLE = Path(__file__).parents[1] / "tests" / "app" / "lessons" / "version-1"
+BODY = (SAMPLE / "screening.md").read_text(encoding="utf-8").partition("\n---\n")[2]
+PAINTED = """words => document.querySelector("h1")?.textContent.includes(words)
+  && performance.timeOrigin + performance.getEntriesByName("first-contentful-paint")[0]?.startTime"""
+
+
+@contextmanager
+def serving(command, folder):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    words = [sys.executable, "-m", *command.format(port).split()]
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
+
+
+def save_ms(page, url, path, saves):
+    for _ in range(120):
+        try:
+            page.goto(url)
+            break
+        except Error:  # The server is starting.
+            time.sleep(0.5)
+    times = []
+    for number in range(saves):
+        page.wait_for_timeout(1500)
+        start = 1000 * time.time()
+        path.write_text(f"# Save {number}.\n{BODY}", encoding="utf-8")
+        times.append(page.wait_for_function(PAINTED, arg=f"Save {number}.", polling=20).json_value() - start)
+    return statistics.median(times), max(times)
+
+
+def build_seconds(folder, copies):
+    """For the page alone, and for the whole site. Each copy has formulas and inputs of its own, so no cache helps."""
+
+    def varied(copy):
+        return re.sub(r"\b0\.01\b", f"0.01{time.time_ns() % 10**6}{copy}", BODY)
+
+    def seconds(work):
+        (path := folder / "long.md").write_text("".join(map(varied, range(copies))), encoding="utf-8")
+        start = time.perf_counter()
+        work(open_lesson(path))
+        return time.perf_counter() - start
+
+    works = (lambda lesson: lesson_page(lesson, "../"), lambda lesson: build_site(folder / "built", [lesson]))
+    return [min(seconds(work) for _ in range(3)) for work in works]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--saves", type=int, default=10)
+    parser.add_argument("--times", type=int, default=10, help="how much longer the long lesson is")
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        docs = shutil.copytree(SAMPLE, (folder := Path(scratch)) / "docs")
+        (folder / "mkdocs.yml").write_text("site_name: Peer\ntheme: {name: mkdocs, highlightjs: false}\n")
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        medians = []
+        for name, command, address in (
+            (
+                "figurebook",
+                "figurebook.app serve --no-browser --port {} --lecture docs/screening.md",
+                "learn/screening",
+            ),
+            ("MkDocs", "mkdocs serve --livereload -a 127.0.0.1:{}", "screening/"),
+        ):
+            with serving(command, folder) as url:
+                median, worst = save_ms(page, f"{url}/{address}", docs / "screening.md", arguments.saves)
+            medians.append(median)
+            print(f"{name}: a save shows in {median:.0f} ms (median), and {worst:.0f} ms at worst")
+        print(f"figurebook takes {medians[0] / medians[1]:.2f} times as long as MkDocs. The aim is 500 ms.")
+        page.close()
+        short, long = (build_seconds(docs, copies) for copies in (1, arguments.times))
+        for what, one, many in zip(("page", "site"), short, long, strict=True):
+            print(
+                f"The {what}: {one:.2f} s, and {many:.2f} s at {arguments.times} times the length ({many / one:.1f} times)"
+            )
+
+
+if __name__ == "__main__":
+    main()
