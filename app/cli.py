@@ -6,7 +6,7 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from figurebook.app.state.choices import OPTIONS, flags, read_choice
 
 if TYPE_CHECKING:
+    from figurebook.app.lessons.model import Lesson
     from figurebook.app.state.own_data import Loaded
     from figurebook.figures.figure import AnyFigure, FileKind
 
@@ -38,26 +39,35 @@ def _open_figures(paths: Sequence[Path]) -> list[Path]:
     return [path for path in paths if not is_file_name(path.name)]
 
 
+def _warn(lessons: "Iterable[Lesson]") -> None:
+    from figurebook.app.lessons.slide_layout import fit_warnings
+
+    for lesson in lessons:
+        for warning in fit_warnings(lesson):
+            print(warning, file=sys.stderr)
+
+
 def _serve(arguments: argparse.Namespace) -> None:
-    from figurebook.app.lessons.lecture import open_lecture
+    from figurebook.app.lessons.lecture import lecture_path
     from figurebook.app.lessons.shelf import Shelf
 
     if not 0 <= arguments.port <= 65535:
         raise ValueError(f"--port cannot be {arguments.port}: it must be from 0 to 65535.")
     if arguments.max_sessions < 0:
         raise ValueError(f"--max-sessions cannot be {arguments.max_sessions}: it must be 0 or more.")
-    lessons = [
-        *_open_figures(arguments.files),
-        *(Path(name) for name in arguments.lecture if name.lower().endswith(".md")),
-    ]
-    lecture = next((open_lecture(name) for name in arguments.lecture if Path(name) not in lessons), None)
-    shelf = Shelf(lessons)
+    lectures = [lecture_path(name) for name in arguments.lecture]
+    shelf = Shelf([*lectures, *_open_figures(arguments.files)])
+    _warn(held.edition.lesson for held in shelf.own.values() if held.edition.lesson)
 
     from figurebook.app.server.application import serve
     from figurebook.app.server.handler import Site
 
     address = arguments.address or ("0.0.0.0" if arguments.share else "127.0.0.1")
-    site = Site(most_sessions=arguments.max_sessions, lecture=lecture, shelf=shelf)
+    given = [*map(str, arguments.files), *(word for name in arguments.lecture for word in ("--lecture", name))]
+    given += ["--prefix", arguments.prefix] * bool(arguments.prefix)
+    given += ["--max-sessions", str(arguments.max_sessions)] * (arguments.max_sessions != MOST_SESSIONS)
+    lecture = next(iter(shelf.own)) if lectures else ""
+    site = Site(most_sessions=arguments.max_sessions, lecture=lecture, arguments=tuple(given), shelf=shelf)
     serve(site, address=address, port=arguments.port, prefix=arguments.prefix, browse=not arguments.no_browser)
 
 
@@ -160,9 +170,24 @@ def _export(arguments: argparse.Namespace) -> None:
 
 def _export_lecture(arguments: argparse.Namespace) -> None:
     from figurebook.app.export.lecture import export_lecture
-    from figurebook.app.lessons.lecture import open_lecture
+    from figurebook.app.lessons.lecture import lecture_path, open_lecture
 
-    print(f"Wrote {export_lecture(open_lecture(arguments.file), arguments.output, arguments.steps)}")
+    lesson = open_lecture(lecture_path(arguments.file))
+    _warn([lesson])
+    print(f"Wrote {export_lecture(lesson, arguments.output, arguments.steps)}")
+
+
+def _convert(arguments: argparse.Namespace) -> None:
+    from figurebook.app.export.output import write_files
+    from figurebook.app.lessons.lecture import lecture_markdown
+
+    markdown = lecture_markdown(arguments.file)
+    path: Path = arguments.output or arguments.file.with_suffix(".md")
+    _check_output(path, [], ["md"])
+    if path.exists():
+        raise ValueError(f"{path} exists already. Move it, or choose another name with -o.")
+    write_files({path: markdown.encode()})
+    print(f"Wrote {path}. It has every step of {arguments.file}, but not its comments.")
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -170,6 +195,7 @@ def _build(arguments: argparse.Namespace) -> None:
     from figurebook.app.lessons.shelf import named_lessons, open_all
 
     lessons = open_all(named_lessons(arguments.lessons))
+    _warn(lessons)
     print("Building. The first time, this fetches Python for browsers, which can take a minute.", file=sys.stderr)
     files = build_site(arguments.output, lessons)
     print(f"Wrote {arguments.output} ({len(files)} files, {sum(map(len, files.values())) / 1e6:.0f} MB)")
@@ -246,9 +272,13 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     export.add_argument("--scripts", type=Path, metavar="FOLDER", help="keep the scripts here, for pages to share")
 
     lecture = command("export-lecture", _export_lecture, "write a lecture as a folder that runs with no server")
-    lecture.add_argument("file", metavar="FILE", help="a lecture file, or a shipped lecture's name")
+    lecture.add_argument("file", metavar="FILE", help="a lesson's file, or a shipped lecture's name")
     lecture.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     lecture.add_argument("--steps", type=int, default=25, metavar="N", help="values a slider; default: %(default)s")
+
+    convert = command("convert", _convert, "write a TOML lecture as a lesson in Markdown")
+    convert.add_argument("file", type=Path, metavar="FILE.toml")
+    convert.add_argument("-o", "--output", type=Path, metavar="FILE.md", help="default: beside it")
 
     build = command("build", _build, "write the book, or your lessons, as a static site with every control live")
     build.add_argument("lessons", type=Path, nargs="*", metavar="LESSON.md", help="only these, and their figures")

@@ -66,10 +66,13 @@ def _frame(figure: AnyFigure, fixed: Mapping[str, str], point: Mapping[str, str]
     return frame and frame | {"fixed": to_json(words)}
 
 
-def _frames(view: View, grid: Grid, points: Sequence[Sequence[str]], progress: bool) -> Iterator[Frame | None]:
+def _frames(
+    view: View, grid: Grid, points: Sequence[Sequence[str]], progress: bool, live: str = ""
+) -> Iterator[Frame | None]:
     figure = view.state.figure
     fixed = view.state.changed() | {name: text for name, text in view.options.items() if name == "pin"}
     fixed["charts"] = ",".join(panel_names(view.rows))
+    fixed |= {"live": live} if live else {}
     for point in tqdm(points, figure.slug, leave=False, unit=" frames", delay=1, mininterval=0.5, disable=not progress):
         frame = _frame(figure, fixed, dict(zip(grid, point, strict=True)))
         yield frame and {name: piece for name, piece in frame.items() if name not in ("inputs", "python")}
@@ -93,9 +96,10 @@ def require_within_limits(view: View, grid: Grid) -> None:
         )
 
 
-def store(view: View, grid: Grid, *, progress: bool = True) -> Stored:
+def store(view: View, grid: Grid, *, progress: bool = True, live: str = "") -> Stored:
+    """`live` names the values and goals of a lesson that each frame must carry."""
     require_within_limits(view, grid)
-    return Stored(grid, _encode(_frames(view, grid, list(product(*grid.values())), progress)))
+    return Stored(grid, _encode(_frames(view, grid, list(product(*grid.values())), progress, live)))
 
 
 def default_vary(view: View) -> tuple[str, ...]:

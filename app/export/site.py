@@ -6,9 +6,11 @@ from pathlib import Path
 
 from figurebook.app.export.output import Folder
 from figurebook.app.export.runtime.files import Runtime, runtime_files
+from figurebook.app.lessons.lecture import SHIPPED
 from figurebook.app.lessons.model import IMAGES, Lesson
 from figurebook.app.lessons.page import course_page, lesson_page
 from figurebook.app.lessons.shelf import book_lessons, open_all
+from figurebook.app.lessons.slides import lesson_slides
 from figurebook.app.pages import assets, element
 from figurebook.app.pages.controls import Kind
 from figurebook.app.pages.figure import figure_page
@@ -23,6 +25,8 @@ Files = dict[str, bytes]
 
 _RUNTIME = "runtime/"
 _LESSON = "learn/{}/index.html"
+_SLIDES = "learn/{}/slides.html"
+"""Where a lesson's page sends `?present=1`."""
 _PAGES: Mapping[Kind, str] = {"dashboard": "{}/index.html", "embed": "embed/{}/index.html"}
 
 
@@ -79,14 +83,18 @@ def _stored_frames(figure: AnyFigure) -> dict[str, str]:
     return {f"{folder}{name}.json": to_json(read_frame(figure, texts)[1]) for name, texts in states.items()}
 
 
-def _slash_script() -> str:
-    return render("built.html", part="head", of_a_figure=False)
+def _slash_script(*, of_a_lesson: bool = False) -> str:
+    return render("built.html", part="head", of_a_figure=False, of_a_lesson=of_a_lesson)
 
 
 def _lesson_files(lesson: Lesson, worker: str, home: str) -> Files:
-    name = _LESSON.format(lesson.name)
-    page = lesson_page(lesson, root_of(name), worker=worker, head=_slash_script(), home=home)
-    return {name: page.encode()} | {IMAGES + image: content for image, content in lesson.images.items()}
+    root = root_of(_LESSON.format(lesson.name))
+    pages = {
+        _LESSON: lesson_page(lesson, root, worker=worker, head=_slash_script(of_a_lesson=True), home=home),
+        _SLIDES: lesson_slides(lesson, root, assets.served(root, plots=bool(lesson.figures)), worker=worker),
+    }
+    images = {IMAGES + image: content for image, content in lesson.images.items()}
+    return {name.format(lesson.name): page.encode() for name, page in pages.items()} | images
 
 
 def build_site(path: Path, lessons: Sequence[Lesson] = ()) -> Files:
@@ -104,6 +112,8 @@ def build_site(path: Path, lessons: Sequence[Lesson] = ()) -> Files:
         licences = root_of(name) + site.licences if site else ""
         files[name] = course_page(lessons, root_of(name), head=_slash_script(), licences=licences).encode()
     if site and is_book:
-        files["index.html"] = gallery_page({}, page_tags("./"), licences=site.licences).encode()
+        files["index.html"] = gallery_page(
+            [each for each in lessons if each.name in SHIPPED], page_tags("./"), licences=site.licences
+        ).encode()
     folder.write(files)
     return files

@@ -29,7 +29,8 @@ class Mistake:
     what: str
 
     def __str__(self) -> str:
-        return f"{self.source}:{self.line}: {self.field}: {self.what}"
+        """Without a line, `what` says where it is."""
+        return f"{self.source}:{self.line}: {self.field}: {self.what}" if self.line else self.what
 
 
 class LessonError(ValueError):

@@ -8,9 +8,10 @@ from importlib.resources import files
 from pathlib import Path
 from threading import Lock
 
+from figurebook.app.lessons.lecture import SHIPPED, open_lecture
 from figurebook.app.lessons.model import Lesson, LessonError, Mistake
 from figurebook.app.lessons.prose import lesson_name
-from figurebook.app.lessons.reading import open_lesson
+from figurebook.app.lessons.slide_layout import fit_warnings
 from figurebook.app.state.saves import Saves, stamps
 from figurebook.figures import SLUGS
 
@@ -18,9 +19,10 @@ Opener = Callable[[Path, str], Lesson]
 
 
 def book_lessons() -> dict[str, Path]:
-    """The figures' own lessons, in the book's order."""
+    """The figures' own lessons, in the book's order, and then the shipped lectures."""
     folder = Path(str(files("figurebook.figures")))
-    return {slug: path for slug in SLUGS if (path := folder / slug.replace("-", "_") / "lesson.md").is_file()}
+    own = {slug: path for slug in SLUGS if (path := folder / slug.replace("-", "_") / "lesson.md").is_file()}
+    return own | SHIPPED
 
 
 def named_lessons(paths: Iterable[Path]) -> dict[str, Path]:
@@ -32,7 +34,7 @@ def named_lessons(paths: Iterable[Path]) -> dict[str, Path]:
     return named
 
 
-def open_all(paths: dict[str, Path], opener: Opener = open_lesson) -> list[Lesson]:
+def open_all(paths: dict[str, Path], opener: Opener = open_lecture) -> list[Lesson]:
     """Raises `LessonError`, with the mistakes of them all."""
     lessons, mistakes = [], list[Mistake]()
     for name, path in paths.items():
@@ -54,12 +56,13 @@ class Edition:
     seen: str = ""
     """A name for the last reading, good or not."""
     mistakes: tuple[Mistake, ...] = ()
+    warnings: tuple[Mistake, ...] = ()
 
 
 class Held:
     """One lesson's file. `edition` is replaced whole, so any thread may read it."""
 
-    def __init__(self, name: str, path: Path, opener: Opener = open_lesson) -> None:
+    def __init__(self, name: str, path: Path, opener: Opener = open_lecture) -> None:
         self.name, self.path, self.opener = name, path, opener
         self.edition = Edition()
         self._first = Lock()
@@ -79,7 +82,10 @@ class Held:
         self.saves.note([self.path, *needed], before)
         seen = hashlib.sha256(repr(self.saves.read).encode(errors="replace")).hexdigest()[:12]
         last = self.edition
-        self.edition = Edition(lesson, seen, seen) if lesson else Edition(last.lesson, last.version, seen, mistakes)
+        if lesson:
+            self.edition = Edition(lesson, seen, seen, warnings=fit_warnings(lesson))
+        else:
+            self.edition = Edition(last.lesson, last.version, seen, mistakes)
         return self.edition
 
     def opened(self) -> Edition:
@@ -88,14 +94,14 @@ class Held:
 
     def reread(self) -> None:
         """Tells the terminal how it went."""
-        mistakes = self.read().mistakes
-        print(*mistakes or [f"Reloaded {self.path}"], sep="\n", file=sys.stderr, flush=True)
+        edition = self.read()
+        print(*edition.mistakes or [f"Reloaded {self.path}", *edition.warnings], sep="\n", file=sys.stderr, flush=True)
 
 
 class Shelf:
     """The lessons named on the command line, which are read at once, and the book's, each read when first asked for."""
 
-    def __init__(self, paths: Sequence[Path] = (), opener: Opener = open_lesson) -> None:
+    def __init__(self, paths: Sequence[Path] = (), opener: Opener = open_lecture) -> None:
         self.own = {name: Held(name, path, opener) for name, path in named_lessons(paths).items()}
         self.all = {name: Held(name, path) for name, path in book_lessons().items()} | self.own
         if mistakes := [mistake for held in self.own.values() for mistake in held.read().mistakes]:

@@ -69,8 +69,8 @@ def make_application(site: Site, prefix: str) -> BokehTornado:
         ("/learn/images/([^/]+)", lesson_routes.LessonImage, shared),
         ("/learn/([^/]+)/?", lesson_routes.LessonPage, shared),
         ("/lecture", lecture_routes.LecturePage, shared),
-        # Steps are fetched as pages of the top level, so the lecture must be one too.
         ("/lecture/", RedirectHandler, {"url": "../lecture", "permanent": False}),
+        ("/lecture/charts/([^/]+)", lecture_routes.StepCharts, shared),
         ("/lecture/open", lecture_routes.OpenLecture, shared),
         ("/lecture/save", lecture_routes.SaveLecture, shared),
         ("/([^/]+)/token", sessions.Token, shared),

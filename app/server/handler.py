@@ -1,14 +1,15 @@
 """What every route shares: the site's settings, compressed and cached replies, and errors as clear JSON."""
 
 import gzip
+import ipaddress
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlsplit
 
 from tornado.web import HTTPError, RequestHandler
 
-from figurebook.app.lessons.lecture import Lecture
 from figurebook.app.lessons.shelf import Shelf
 from figurebook.app.pages import assets
 from figurebook.app.render.frames import BUG, to_json
@@ -42,7 +43,10 @@ class Site:
     downloads: int = 0
     """Requests that wait for a picture."""
     listening: Listening = field(default_factory=Listening)
-    lecture: Lecture | None = None
+    lecture: str = ""
+    """The lesson that `/lecture` plays."""
+    arguments: tuple[str, ...] = ()
+    """Those given to `serve`, apart from where it listens."""
     shelf: Shelf = field(default_factory=Shelf)
     answers: work.Answers = field(default_factory=work.Answers)
     pictures: work.BoundedExecutor = field(default_factory=lambda: work.BoundedExecutor(depth=500))
@@ -62,6 +66,13 @@ class Refused(HTTPError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(status)
         self.message = message
+
+
+def _is_this_computer(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 class Handler(RequestHandler):
@@ -99,6 +110,14 @@ class Handler(RequestHandler):
             raise Refused(404, str(error)) from None
         self.edition = self.edition or edition_of(figure)
         return figure
+
+    @property
+    def is_author(self) -> bool:
+        """The browser is on this computer, with no proxy between."""
+        request = self.request
+        proxied = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-IP"))
+        hosts = (request.remote_ip or "", urlsplit(f"//{request.host}").hostname or "")
+        return not proxied and all(map(_is_this_computer, hosts))
 
     @property
     def visitor(self) -> str:

@@ -1,53 +1,97 @@
-"""The routes that play, open and save lectures."""
+"""`/lecture`, and the routes with which a page plays, opens and saves the steps that it has collected."""
 
-import orjson
+import json
+from collections.abc import Callable
+from dataclasses import fields
+from typing import TypeVar
 
-from figurebook.app.lessons.lecture import Lecture, Step, read_lecture, shipped_lectures, write_lecture
-from figurebook.app.lessons.slides import lecture_page
+from figurebook.app.lessons.lecture import read_for_editing
+from figurebook.app.lessons.model import rooted
+from figurebook.app.lessons.slides import live_figures, slides_of, slides_page
+from figurebook.app.lessons.steps import UNTITLED, Draft, Step, draft_lesson, write_draft
 from figurebook.app.pages import assets
 from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
-from figurebook.app.server.handler import HTML, JSON, Handler, Refused
-from figurebook.app.server.routes import PageHandler
+from figurebook.app.server.handler import BRIEFLY, HTML, JSON, Handler, Refused
+from figurebook.app.server.lesson_routes import LessonPage
+from figurebook.app.state.view import panel_names, read_view
+
+T = TypeVar("T")
 
 
-class LecturePage(PageHandler):
-    async def get(self) -> None:
-        name = self.texts().get("lecture", "")
-        lectures = {"": self.site.lecture, "draft": None, **await work.in_thread(shipped_lectures)}
-        if name not in lectures:
-            raise Refused(404, f"There is no lecture {name[:60]!r}. The lectures are {', '.join(list(lectures)[1:])}.")
-        self.send(lecture_page(lectures[name], self.root, assets.served(self.root)), HTML)
+def _draft(body: bytes) -> Draft:
+    def text(table: dict[str, object], name: str) -> str:
+        # A browser's text may hold half of a character.
+        return str(table.get(name, "")).encode(errors="replace").decode()
+
+    try:
+        draft = json.loads(body)
+        steps = tuple(Step(*(text(step, field.name) for field in fields(Step))) for step in draft["steps"])
+        if not all(step.figure or step.before for step in steps):
+            raise ValueError
+        return Draft(text(draft, "title"), steps, text(draft, "head"))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise ValueError("This is not a list of lecture steps.") from None
+
+
+async def _read_body(handler: Handler, read: Callable[[bytes], T]) -> T:
+    try:
+        return await handler.site.reading.run(len(handler.request.body), read, handler.request.body)
+    except ValueError as error:
+        raise Refused(400, str(error).encode(errors="replace").decode()) from None
+
+
+class LecturePage(LessonPage):
+    """A lesson's slides by `lecture=NAME`. Without one, this server's own, or else the browser's."""
+
+    presents = True
+
+    async def get(self, name: str = "") -> None:
+        asked = self.texts().get("lecture", "")
+        if asked != "draft" and (name := asked or self.site.lecture):
+            return await super().get(name)
+        return self.send(slides_page(UNTITLED, [], self.root, assets.served(self.root), version=""), HTML)
+
+    async def post(self) -> None:
+        root = self.root
+
+        def make(body: bytes) -> bytes:
+            lesson = draft_lesson(_draft(body))
+            page = slides_page(
+                lesson.title, slides_of(lesson, live_figures(root)), root, assets.served(root), version=""
+            )
+            return work.zipped(rooted(page, root))
+
+        self.send_zipped(await _read_body(self, make), HTML, "no-store")
+
+    def send_problem(self, message: str) -> None:
+        (Handler if self.request.method == "POST" else LessonPage).send_problem(self, message)
 
 
 class OpenLecture(Handler):
-    """From a lecture file to the steps that a page keeps."""
+    """From a file of either kind to the steps that a page keeps."""
 
     async def post(self) -> None:
-        try:
-            lecture = await self.site.reading.run(len(self.request.body), read_lecture, self.request.body, "The file")
-        except ValueError as error:
-            raise Refused(400, str(error)) from None
-        self.send(to_json(lecture), JSON)
-
-
-def _file_for(body: bytes) -> str:
-    try:
-        draft = orjson.loads(body)
-        steps = tuple(Step(*(str(step[name]) for name in ("figure", "caption", "query"))) for step in draft["steps"])
-        title = str(draft["title"])
-    except (ValueError, KeyError, TypeError):
-        raise ValueError("This is not a list of lecture steps.") from None
-    return write_lecture(Lecture(title, steps))
+        name = self.texts().get("name", "The file")[-200:]
+        self.send(to_json(await _read_body(self, lambda body: read_for_editing(body, name))), JSON)
 
 
 class SaveLecture(Handler):
-    """From the steps that a page keeps to a lecture file."""
+    """From the steps that a page keeps to a lesson's file."""
 
     async def post(self) -> None:
-        try:
-            self.send(
-                await self.site.reading.run(len(self.request.body), _file_for, self.request.body), "application/toml"
-            )
-        except ValueError as error:
-            raise Refused(400, str(error)) from None
+        self.send(await _read_body(self, lambda body: write_draft(_draft(body))), "text/markdown; charset=utf-8")
+
+
+class StepCharts(Handler):
+    """The charts and tables that a step could show, and those that it does."""
+
+    async def get(self, slug: str) -> None:
+        figure, texts = self.figure(slug), self.texts()
+
+        def make() -> str:
+            view = read_view(figure, texts)
+            charts = {panel.name: panel.title or panel.name for panel in view.state.scene().panels}
+            return to_json({"charts": charts, "shown": panel_names(view.rows)})
+
+        self.send(await work.in_thread(make), JSON, BRIEFLY)

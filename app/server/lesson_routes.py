@@ -5,6 +5,8 @@ from pathlib import PurePath
 from figurebook.app.lessons import images
 from figurebook.app.lessons.page import course_page, lesson_page
 from figurebook.app.lessons.shelf import Edition
+from figurebook.app.lessons.slides import lesson_slides
+from figurebook.app.pages import assets
 from figurebook.app.server import work
 from figurebook.app.server.handler import FOR_GOOD, HTML, Handler, Refused
 from figurebook.app.server.news import News, NewsHandler
@@ -12,6 +14,9 @@ from figurebook.app.server.routes import PageHandler
 
 
 class LessonPage(NewsHandler, PageHandler):
+    presents = False
+    """Gives the slides, whatever its link says."""
+
     async def get(self, name: str) -> None:
         if not (held := self.site.shelf.all.get(name)):
             known = ", ".join(self.site.shelf.all)
@@ -24,10 +29,15 @@ class LessonPage(NewsHandler, PageHandler):
         if not (lesson := edition.lesson):
             raise Refused(500, "\n".join(map(str, edition.mistakes)) if self.is_author else "This lesson has mistakes.")
 
+        presents = self.presents or self.texts().get("present", "").lower() in ("1", "true")
+
         def make() -> bytes:
+            if presents:
+                return work.zipped(lesson_slides(lesson, root, assets.served(root), version=edition.version))
             return work.zipped(lesson_page(lesson, root, version=edition.version))
 
-        body = await self.site.answers.get(f"lesson {name} {edition.version} {root}", lambda: work.in_thread(make))
+        key = f"{'slides' if presents else 'lesson'} {name} {edition.version} {root}"
+        body = await self.site.answers.get(key, lambda: work.in_thread(make))
         self.send_zipped(body, HTML, "no-cache")
 
 
@@ -43,7 +53,7 @@ class Course(PageHandler):
 
 
 def _news(edition: Edition) -> News:
-    return News(edition.version, edition.seen, edition.mistakes)
+    return News(edition.version, edition.seen, edition.mistakes, edition.warnings)
 
 
 class LessonImage(Handler):

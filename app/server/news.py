@@ -1,13 +1,11 @@
 """Reading a lesson or a figure's file again when it is saved, and telling the pages that show it."""
 
 import asyncio
-import ipaddress
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from figurebook.app.lessons.shelf import Shelf
 from figurebook.app.render.frames import to_json
@@ -38,13 +36,6 @@ async def reload_on_save(shelf: Shelf) -> None:
                 await work.in_thread(held.reread)
 
 
-def _is_this_computer(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
 class News(NamedTuple):
     """What lesson-watch.js asks for."""
 
@@ -61,14 +52,6 @@ class NewsHandler(Handler):
 
     def on_connection_close(self) -> None:
         self.gone = True
-
-    @property
-    def is_author(self) -> bool:
-        """The browser is on this computer, with no proxy between."""
-        request = self.request
-        proxied = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-IP"))
-        hosts = (request.remote_ip or "", urlsplit(f"//{request.host}").hostname or "")
-        return not proxied and all(map(_is_this_computer, hosts))
 
     async def send_news(self, latest: Callable[[], News], seen: str) -> None:
         """Only the author's request waits for a change, and only the author is told of mistakes."""

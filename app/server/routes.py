@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from markupsafe import Markup
 
-from figurebook.app.lessons.lecture import shipped_lectures
+from figurebook.app.lessons.lecture import SHIPPED
 from figurebook.app.pages import assets
 from figurebook.app.pages.controls import Kind, stop_texts
 from figurebook.app.pages.figure import CHUNK, DataOffer, figure_page
@@ -96,11 +96,14 @@ class Missing(PageHandler):
 
 class Gallery(PageHandler):
     async def get(self) -> None:
-        def make() -> bytes:
-            own = {"": self.site.lecture} if self.site.lecture else {}
-            return work.zipped(gallery_page(own | shipped_lectures()))
+        shelf = self.site.shelf
 
-        key = " ".join(["/", *map(edition_of, list(OWN.values()))])
+        def make() -> bytes:
+            lessons = (shelf.all[name].opened().lesson for name in {**shelf.own, **SHIPPED})
+            return work.zipped(gallery_page(list(filter(None, lessons))))
+
+        versions = (held.edition.version for held in shelf.own.values())
+        key = " ".join(["/", *map(edition_of, list(OWN.values())), *versions])
         body = await self.site.answers.get(key, lambda: work.in_thread(make))
         self.send_zipped(body, HTML, "no-cache")
 

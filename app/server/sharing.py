@@ -1,13 +1,16 @@
 """The routes behind the Share dialog and the room's QR code."""
 
+import os
 import re
+import shlex
+import subprocess
 from urllib.parse import urlsplit
 
 from figurebook.app.export.single_file import downloaded_page
 from figurebook.app.render import downloads
 from figurebook.app.render.frames import to_json
 from figurebook.app.server import work
-from figurebook.app.server.handler import HTML, JSON, Handler, Refused
+from figurebook.app.server.handler import HTML, JSON, Handler, Refused, Site
 from figurebook.app.state.links import qr_code
 from figurebook.app.state.view import read_view
 
@@ -35,6 +38,13 @@ class Download(Handler):
         self.send(body, DOWNLOAD_TYPES[extension])
 
 
+def _sharing_command(site: Site) -> str:
+    """What would start this server again, at the same port, for a room."""
+    words = ["figurebook", "serve", *site.arguments, "--port", str(site.listening.port), "--share"]
+    line = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return line.encode(errors="replace").decode()
+
+
 class QrCode(Handler):
     """The QR code for `path` under `base`, which is this server as the page knows it."""
 
@@ -50,4 +60,10 @@ class QrCode(Handler):
         shared = await work.in_thread(self.site.listening.shared_urls) if direct else []
         link = [*shared, base][0] + path
         image = await work.in_thread(qr_code, link)
-        self.send(to_json({"link": link, "reachable": bool(shared) or not local, "image": image}), JSON)
+        # It names the lecturer's files, so only this server's own page, on this computer, is told.
+        command = (
+            _sharing_command(self.site) if direct and self.is_author and "Origin" not in self.request.headers else ""
+        )
+        self.send(
+            to_json({"link": link, "reachable": bool(shared) or not local, "image": image, "command": command}), JSON
+        )

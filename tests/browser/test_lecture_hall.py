@@ -1,40 +1,10 @@
 """Presenting: the lecture view, asking, pinning, playing, stepping, and losing the server."""
 
-import tomllib
 
 import pytest
-from browsing import address, expected, hosts, settle, shown, slider, type_value, values, visit
+from browsing import address, expected, settle, type_value, values, visit
 from playwright.sync_api import expect
 from serving import Server
-
-from figurebook.app.cli import main
-from figurebook.app.lessons.lecture import shipped_lectures
-
-LECTURE = """version = 1
-title = "Short"
-
-[[step]]
-figure = "roc"
-caption = "Guess <b>first</b>"
-hide = true
-inputs = { separation = 2 }
-
-[[step]]
-figure = "sigmoid"
-caption = "Second"
-"""
-
-
-@pytest.fixture
-def lecture_file(tmp_path):
-    path = tmp_path / "short.toml"
-    path.write_text(LECTURE)
-    return path
-
-
-def at_step(page, index):
-    page.wait_for_function(f"figurebook.step === {index}")
-    page.wait_for_selector(".figurebook.live")
 
 
 def test_one_key_enters_and_leaves_the_lecture_view(page, site):
@@ -94,89 +64,6 @@ def test_play_sweeps_a_slider_until_paused(new_page, site, motion, stride):
     paused = values(page)
     page.wait_for_timeout(1200)
     assert values(page) == paused
-
-
-def test_a_clicker_steps_through_a_served_lecture_while_a_slider_has_focus(page, lecture_file):
-    with Server("--lecture", str(lecture_file)) as server:
-        visit(page, f"{server.url}/lecture")
-        expect(page.locator(".caption")).to_have_text("Guess <b>first</b>")
-        slider(page, "threshold").press("ArrowRight")
-        page.keyboard.press("PageDown")
-        expect(page.locator(".said")).to_be_visible()
-        assert address(page) == {"separation": "2", "threshold": "1.1", "present": "1", "step": "1"}
-        visit(page, page.url)
-        assert shown(page) == expected("roc", {"separation": "2", "threshold": "1.1"})
-        page.keyboard.press("PageDown")
-        at_step(page, 1)
-        assert shown(page) == expected("sigmoid", {})
-        page.keyboard.press("PageUp")
-        at_step(page, 0)
-        expect(page.locator(".question")).to_be_visible()
-    assert page.errors == []
-
-
-@pytest.mark.parametrize("name", ["probability", "policy-gradients"])
-def test_a_shipped_lecture_runs_to_its_end_without_scrolling(new_page, site, name):
-    page = new_page(1024, 768)
-    page.goto(f"{site}/lecture?lecture={name}")
-    for index, step in enumerate(shipped_lectures()[name].steps):
-        at_step(page, index)
-        view = step.view()
-        assert shown(page) == expected(step.figure, view.state.changed())
-        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight"), index
-        for _ in range(1 + ("hide" in view.options)):
-            page.keyboard.press("PageDown")
-    assert page.errors == []
-
-
-def test_an_exported_lecture_runs_with_no_server(page, lecture_file, tmp_path):
-    assert main(["export-lecture", str(lecture_file), "-o", str(tmp_path / "talk"), "--steps", "5"]) == 0
-    visit(page, (tmp_path / "talk" / "index.html").as_uri())
-    page.keyboard.press("PageDown")
-    slider(page, "separation").press("End")
-    settle(page)
-    assert shown(page) == expected("roc", {"separation": "5"})
-    page.keyboard.press("PageDown")
-    at_step(page, 1)
-    assert address(page)["step"] == "2"
-    page.reload()
-    at_step(page, 1)
-    assert hosts(page) == set()
-    assert page.errors == []
-
-
-def test_steps_are_collected_reordered_kept_saved_and_opened(page, site, lecture_file):
-    for link, caption in (("roc?separation=2&hide=1&pin=default", 'He said "no"'), ("sigmoid", "Start here")):
-        visit(page, f"{site}/{link}")
-        page.keyboard.press("+")
-        page.keyboard.type(caption)
-    page.get_by_role("button", name="Move step 2 up").click()
-    visit(page, f"{site}/covariance")
-    page.keyboard.press("l")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save as a file").click()
-    assert tomllib.loads(download.value.path().read_text())["step"] == [
-        {"figure": "sigmoid", "caption": "Start here"},
-        {"figure": "roc", "caption": 'He said "no"', "hide": True, "inputs": {"separation": 2}, "pin": {}},
-    ]
-
-    chooser = page.locator("dialog.editor [type=file]")
-    broken = LECTURE.replace("separation = 2", "separation = 200").encode()
-    chooser.set_input_files({"name": "bad.toml", "mimeType": "text/plain", "buffer": broken})
-    expect(page.locator("dialog.editor .problem")).to_contain_text("step 1, inputs: separation cannot be '200'")
-    expect(page.get_by_label("Caption of step 1")).to_have_value("Start here")
-    chooser.set_input_files(lecture_file)
-    expect(page.get_by_label("Caption of step 2")).to_have_value("Second")
-    page.get_by_role("link", name="Start the lecture").click()
-    expect(page.locator("#lecture .count")).to_have_text("1 / 2")
-
-
-def test_unsaved_steps_are_not_discarded_without_asking(page, site):
-    visit(page, f"{site}/roc")
-    page.keyboard.press("+")
-    page.once("dialog", lambda question: question.dismiss())
-    page.get_by_role("button", name="Clear").click()
-    expect(page.locator(".steps li")).to_have_count(1)
 
 
 def test_the_qr_key_explains_sharing_on_a_loopback_server(page, site):

@@ -123,6 +123,12 @@ export async function watchServer(figure) {
       () => false,
     );
 
+  // A picture is still right until something is moved.
+  for (const name of /** @type {const} */ (["unreachable", "reachable", "values"]))
+    figure.on(name, () =>
+      queueMicrotask(() => root.classList.toggle("stale", isUnreachable(figure) && figure.waiting)),
+    );
+
   figure.on("unreachable", async () => {
     if (isUnreachable(figure)) return;
     root.classList.add("unreachable");

@@ -3,12 +3,12 @@
 import { keepSession } from "./connection.js";
 import { changeSpec, dataOf, find, jsonIn, optional } from "./dom.js";
 import { keepFragment } from "./fragment.js";
-import { openEditor } from "./lecture-editor.js";
-import { playLecture } from "./lecture-player.js";
+import { collectFromFields, markUnsaved, openEditor } from "./lecture-editor.js";
 import { watchLesson } from "./lesson-watch.js";
 import { mountLink, splitQuery } from "./link.js";
 import { wireOwnData } from "./own-data.js";
 import { exposed, keepAddress, mountAsPage } from "./page.js";
+import { playLecture } from "./player.js";
 import { request } from "./requests.js";
 import { switchTheme } from "./theme.js";
 
@@ -18,6 +18,7 @@ Object.assign(window, { figurebook: exposed });
 
 optional(document, "#switch-theme")?.addEventListener("click", switchTheme);
 optional(document, "#edit-lecture")?.addEventListener("click", () => openEditor());
+markUnsaved();
 
 /** @param {HTMLElement} root */
 function openPage(root) {
@@ -25,6 +26,7 @@ function openPage(root) {
   const { spec } = figure;
   // A sandboxed frame has no address of its own to write.
   if (spec.root && window.origin !== "null") keepAddress(figure, spec.kind === "embed");
+  if (spec.keys["+"]) collectFromFields(figure);
   if (spec.stored) keepFragment(figure);
   // A session knows no visitor, so frames of their own data come over HTTP.
   if (spec.kind === "dashboard" && !spec.tag && !spec.worker) keepSession(figure);

@@ -9,7 +9,6 @@ import { copy } from "./tools.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Actions } from "./tools.js" */
-/** @import { Texts } from "./types.js" */
 
 /**
  * `window.figurebook`: what tests and benchmarks drive, and where an exported lecture's scripts put their markup.
@@ -17,7 +16,7 @@ import { copy } from "./tools.js";
  */
 export const exposed = { steps: {} };
 
-function toggleFullScreen(wanted = !document.fullscreenElement) {
+export function toggleFullScreen(wanted = !document.fullscreenElement) {
   // If it is refused, the view fills the window anyway.
   if (wanted && document.fullscreenEnabled) document.documentElement.requestFullscreen().catch(() => {});
   else if (document.fullscreenElement) document.exitFullscreen();
@@ -57,10 +56,10 @@ let nextWrite = 0;
 
 /**
  * Keeps the state in the address bar, without adding to the history. The start goes beside it, to outlast a reload.
- * Call the result to write before the first change.
- * @param {Figure} figure @param {boolean} reopened @param {Texts} [extra]
+
+ * @param {Figure} figure @param {boolean} reopened
  */
-export function keepAddress(figure, reopened, extra = {}) {
+export function keepAddress(figure, reopened) {
   let timer = 0;
   const opened = figure.query();
   let moved = false;
@@ -68,7 +67,7 @@ export function keepAddress(figure, reopened, extra = {}) {
   function write() {
     clearTimeout(timer);
     timer = 0;
-    const address = withQuery(location.pathname, figure.query({ ...figure.options, ...extra })) + location.hash;
+    const address = withQuery(location.pathname, figure.query()) + location.hash;
     if (!figure.signal.aborted) history.replaceState({ start: figure.start }, "", address);
   }
   function soon() {
@@ -80,5 +79,4 @@ export function keepAddress(figure, reopened, extra = {}) {
   figure.on("values", changed);
   figure.on("options", changed);
   figure.on("release", write);
-  return soon;
 }

@@ -101,7 +101,7 @@ function httpSource(figure) {
  * @param {Stored} stored
  * @returns {Source}
  */
-function storedSource(figure, stored) {
+export function storedSource(figure, stored) {
   const bytes = Uint8Array.from(atob(stored.frames), (character) => character.charCodeAt(0));
   /** @type {Packed | null} */
   let packed = null;

@@ -149,7 +149,7 @@ def test_an_interrupted_lecture_changes_nothing_and_a_shorter_one_leaves_nothing
     export_lecture(run, "One", "Two", "Three")
     before, store, stored = tree(Path("talk")), single_file.store, []
 
-    def interrupt_the_second(view, grid):
+    def interrupt_the_second(view, grid, live):
         if stored:
             raise KeyboardInterrupt
         stored.append(view)

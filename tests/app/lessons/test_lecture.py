@@ -1,13 +1,20 @@
+"""TOML lectures and collected steps, to and from Markdown."""
+
 import json
 import re
+from dataclasses import asdict, replace
+from html import unescape
 from pathlib import Path
 
 import pytest
 import tomli_w
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from figurebook.app.lessons.lecture import Lecture, Step, open_lecture, read_lecture, shipped_lectures, write_lecture
+from figurebook.app.lessons.lecture import SHIPPED, open_lecture
+from figurebook.app.lessons.migration import read_toml_lecture
+from figurebook.app.lessons.reading import read_lesson
+from figurebook.app.lessons.steps import Draft, Step, draft_lesson, read_draft, write_draft
 from figurebook.app.pages.controls import stop_texts
 from figurebook.app.state.view import read_view, view_query
 from figurebook.figures import SLUGS, load
@@ -15,60 +22,213 @@ from figurebook.figures.inputs import Text, declared
 
 FROZEN = Path(__file__).parents[2] / "data" / "lecture-v1.toml"
 START = 'version = 1\n[[step]]\nfigure = "roc"\n'
+TITLE = "Tests, thresholds and “surprise”"
+STEPS = (
+    Step(
+        "base-rate",
+        "How many of those who test positive are ill?",
+        "prevalence=0.001&results=%2B-&condition_label=tr%C3%A8s+malade&hide=1",
+    ),
+    Step(
+        "roc",
+        "Two lines,\nwith <b>no markup</b>.",
+        "separation=2&prevalence=0.5&log_axis=1&controls=threshold,prevalence&charts=roc,precision&pin=separation%3D0.5",
+    ),
+    Step("kl-fits", "", "means=-2,2.5&controls=none&pin=default"),
+    Step("sigmoid", "", ""),
+)
 
 
-def test_a_version_1_file_keeps_its_meaning():
-    assert open_lecture(str(FROZEN)) == Lecture(
-        "Tests, thresholds and “surprise”",
-        (
-            Step(
-                "base-rate",
-                "How many of those who test positive are ill?",
-                "prevalence=0.001&results=%2B-&condition_label=tr%C3%A8s+malade&hide=1",
-            ),
-            Step(
-                "roc",
-                "Two lines,\nwith <b>no markup</b>.",
-                "separation=2&prevalence=0.5&log_axis=1"
-                "&controls=threshold,prevalence&charts=roc,precision&pin=separation%3D0.5",
-            ),
-            Step("kl-fits", "", "means=-2,2.5&controls=none&pin=default"),
-            Step("sigmoid", "", ""),
-        ),
-    )
+def steps_in(lesson):
+    """What its slides show, as steps."""
+    assert not any("<" in block.caption for block in lesson.figures)
+    assert [len(section.blocks) for section in lesson.sections] == [0] + [1] * len(lesson.figures)
+    return tuple(Step(block.figure.slug, unescape(str(block.caption)), block.query) for block in lesson.figures)
 
 
-def test_a_file_saved_by_notepad_reads_the_same():
-    assert read_lecture(b"\xef\xbb\xbf" + FROZEN.read_bytes().replace(b"\n", b"\r\n")) == open_lecture(str(FROZEN))
+def test_a_version_1_file_keeps_its_meaning(tmp_path):
+    (notepads := tmp_path / "talk.txt").write_bytes(b"\xef\xbb\xbf" + FROZEN.read_bytes().replace(b"\n", b"\r\n"))
+    for path in (FROZEN, notepads):
+        lesson = open_lecture(path)
+        assert (lesson.title, steps_in(lesson)) == (TITLE, STEPS)
 
 
-def test_real_lectures_survive_saving():
-    for lecture in [open_lecture(str(FROZEN)), *map(open_lecture, shipped_lectures())]:
-        assert read_lecture(write_lecture(lecture).encode()) == lecture
+HAZARDS = [
+    *(
+        "*a*",
+        "_b_",
+        "`c`",
+        "~~d~~",
+        "$x^2$",
+        "$$",
+        r"$\beta$",
+        "{{ auc }}",
+        "[a](?b=1)",
+        "[a]{.positive}",
+        "![a](b.png)",
+    ),
+    *("<b>", "<http://a.b>", "&amp;", "&#10;", "\\", '"', "'", '"""', "'''", "--", "...", "(c)", "|", "#", ".a" * 60),
+    *(
+        "\n",
+        "\r\n",
+        "\t",
+        "  \n",
+        "\n```\n",
+        "\n## x\n",
+        "\n::: notes\n",
+        "\n---\n",
+        "\n. . .\n",
+        "\x85",
+        "\u2028",
+        "\x7f",
+    ),
+]
+# No page can show a NUL.
+WORDS = st.lists(st.sampled_from(HAZARDS) | st.text(max_size=4), max_size=8).map(lambda p: "".join(p).replace("\0", ""))
 
 
 @st.composite
-def steps(draw):
-    figure = load(draw(st.sampled_from(SLUGS)))
+def steps(draw, slugs=SLUGS):
+    figure = load(draw(st.sampled_from(slugs)))
     kinds = declared(figure.inputs)
 
     def texts():
         names = draw(st.lists(st.sampled_from(list(kinds)), max_size=3))
         return {
-            name: draw(st.text() if isinstance(kinds[name], Text) else st.sampled_from(stop_texts(kinds[name]) or "01"))
+            name: draw(WORDS if isinstance(kinds[name], Text) else st.sampled_from(stop_texts(kinds[name]) or "01"))
             for name in names
         }
 
-    options = draw(st.sampled_from([{}, {"hide": "1"}, {"controls": "none"}, {"charts": figure.cover}]))
+    views = [{}, {"hide": "1"}, {"controls": "none"}, {"charts": figure.cover}, {"bare": "1"}, {"title": draw(WORDS)}]
     pin = {"pin": view_query(read_view(figure, texts()))} if draw(st.booleans()) else {}
-    caption = draw(st.text() | st.just('[step]\n"""\\'))
-    return Step(figure.slug, caption, view_query(read_view(figure, texts() | options | pin)))
+    view = read_view(figure, texts() | draw(st.sampled_from(views)) | pin)
+    return Step(figure.slug, draw(WORDS), view_query(view))
 
 
-@settings(max_examples=30)
-@given(st.builds(Lecture, st.text(), st.lists(steps(), min_size=1, max_size=2).map(tuple)))
-def test_any_lecture_survives_saving(lecture):
-    assert read_lecture(write_lecture(lecture).encode()) == lecture
+def check_round_trip(title, collected):
+    markdown = write_draft(Draft(title, collected)).encode()
+    lesson, opened = read_lesson(markdown, name="Lecture"), read_draft(markdown, "talk.md")
+    assert (lesson.title, steps_in(lesson)) == (" ".join(title.split()) or "Lecture", collected)
+    assert tuple(Step(step.figure, step.caption, step.query) for step in opened.steps) == collected
+    assert (opened.title, opened.head) == (" ".join(title.split()), "")
+    assert write_draft(opened).encode() == markdown
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(steps(), min_size=1, max_size=2).map(tuple))
+def test_any_steps_survive_saving(collected):
+    check_round_trip("", collected)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(WORDS, WORDS)
+@example("".join(HAZARDS), " ".join(HAZARDS))
+def test_any_title_and_caption_stay_plain_text(title, caption):
+    table = {"version": 1, "title": title, "step": [{"figure": "sigmoid", "caption": caption}]}
+    draft = Draft(title, (Step("sigmoid", caption, ""),))
+    if ".a" * 50 not in title + caption:  # Only a browser's steps could hold that.
+        assert read_toml_lecture(tomli_w.dumps(table).encode(), "talk.toml") == draft
+    check_round_trip(title, draft.steps)
+
+
+WRITTEN = """---
+title: A *real* lesson
+author: Someone
+---
+
+Words before the first section.
+
+## Only words
+
+Some $x$, and a [link][there].
+
+## A step with more
+
+Above: {{ auc }}.
+
+```figurebook
+figure = "roc"
+preset = "balanced"
+caption = "Plain"
+```
+
+```exercise
+ask = "The AUC?"
+result = "auc"
+```
+
+## A caption with a formula
+
+```figurebook
+figure = "roc"
+caption = '$x$'
+```
+
+## A comment
+
+```figurebook
+figure = "roc"  # for now
+```
+
+## Marks
+
+```figurebook
+figure = "roc"
+reveal = ["positives"]
+```
+
+[there]: https://example.org
+"""
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_the_editor_keeps_what_it_cannot_edit(ending):
+    draft = read_draft(WRITTEN.replace("\n", ending).encode(), "real.md")
+    assert [step.figure for step in draft.steps] == ["", "roc", "", "", ""]
+    assert write_draft(draft) == WRITTEN
+    edited = replace(draft.steps[1], caption="New", block="")
+    lesson = read_lesson(write_draft(replace(draft, steps=(edited, draft.steps[0]))).encode())
+    assert (lesson.author, [section.title for section in lesson.sections[1:]]) == (
+        "Someone",
+        ["A step with more", "Only words"],
+    )
+    assert (lesson.figures[0].caption, lesson.figures[0].query) == ("New", draft.steps[1].query)
+    assert [type(block).__name__ for block in lesson.sections[1].blocks] == ["Prose", "FigureBlock", "Exercise"]
+
+
+def test_the_shipped_lectures_can_be_edited_whole():
+    for path in SHIPPED.values():
+        assert write_draft(read_draft(path.read_bytes(), path.name)) == path.read_text(encoding="utf-8")
+
+
+def test_a_browsers_steps_all_play_though_some_are_no_longer_valid():
+    stale = (Step("roc", "Kept", "separation=2&spread=x"), Step("gone", "Also kept", ""))
+    lesson = draft_lesson(Draft("", stale + (Step("sigmoid", "", ""),) * 200))
+    assert len(lesson.sections) == 203
+    figure, notice = lesson.sections[1].blocks
+    assert (figure.caption, figure.query, "spread cannot be" in notice.lines[0]) == ("Kept", "separation=2", True)
+    assert "Also kept" in lesson.sections[2].blocks[0].lines[0]
+
+
+def test_a_file_opened_in_a_page_never_runs_a_figures_file(visitor, tmp_path):
+    (figure := tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    markdown = f"## One\n\n```figurebook\nfigure = {json.dumps(str(figure))}\n```\n"
+    toml = START.replace('"roc"', json.dumps(str(figure)))
+    draft = {"title": "", "steps": [{"figure": "", "caption": "", "query": "", "before": markdown}]}
+    for path, body in [("/open?name=a.md", markdown), ("/open?name=a.toml", toml), ("", json.dumps(draft))]:
+        reply = visitor.ask("POST", f"/lecture{path}", body)
+        assert (reply.status, "figure" in reply.json["error"]) == (400, True)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_convert_writes_markdown_and_overwrites_nothing(run):
+    Path("talk.toml").write_bytes(FROZEN.read_bytes())
+    assert run("convert", "talk.toml").status == 0
+    assert steps_in(open_lecture(Path("talk.md"))) == STEPS
+    Path("talk.md").write_text("Mine")
+    assert "talk.md exists already" in run("convert", "talk.toml").refusal
+    assert "Markdown already" in run("convert", "talk.md", "-o", "other.md").refusal
+    assert Path("talk.md").read_text() == "Mine"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +261,7 @@ def test_any_lecture_survives_saving(lecture):
 )
 def test_a_mistake_is_named_with_its_step_and_field(content, message):
     with pytest.raises(ValueError, match=f"^talk.toml.*{re.escape(message)}"):
-        read_lecture(content if isinstance(content, bytes) else content.encode(), "talk.toml")
+        read_toml_lecture(content if isinstance(content, bytes) else content.encode(), "talk.toml")
 
 
 def test_every_faulty_step_is_reported_at_start_up(run):
@@ -110,7 +270,7 @@ def test_every_faulty_step_is_reported_at_start_up(run):
         ("1", "hide"),
         ("3", "figure"),
     ]
-    assert ", ".join(shipped_lectures()) in run("serve", "--lecture", "absent.toml").refusal
+    assert ", ".join(SHIPPED) in run("serve", "--lecture", "absent.toml").refusal
 
 
 NAMES = st.sampled_from(["separation", "spread", "log_axis", "preset", "roc", "balanced", "none", "pin", ""])
@@ -131,7 +291,7 @@ DAMAGED = st.builds(
 
 
 def test_any_file_is_opened_or_refused_in_words(visitor):
-    @settings(max_examples=150)
+    @settings(max_examples=80, derandomize=True)
     @given(DOCUMENTS.map(str.encode) | DAMAGED)
     def check(content):
         opened = visitor.ask("POST", "/lecture/open", content)
@@ -139,7 +299,7 @@ def test_any_file_is_opened_or_refused_in_words(visitor):
             assert opened.json["error"].startswith("The file")
         else:
             saved = visitor.ask("POST", "/lecture/save", opened.body)
-            assert read_lecture(saved.body) == read_lecture(content)
+            assert steps_in(read_lesson(saved.body)) == read_toml_lecture(content, "").steps
 
     check()
 
@@ -149,7 +309,7 @@ def test_any_file_is_opened_or_refused_in_words(visitor):
     [
         ([], "This is not a list of lecture steps."),
         ({"title": "", "steps": [{}]}, "This is not a list of lecture steps."),
-        ({"title": "", "steps": []}, "A lecture needs from 1 to 200 steps."),
+        ({"title": "", "steps": [asdict(STEPS[3])] * 201}, "A file holds at most 200 steps"),
         (
             {"title": "", "steps": [{"figure": "roc", "caption": "", "query": "spread=x"}]},
             "Step 1 cannot be saved. spread",

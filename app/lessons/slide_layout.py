@@ -1,0 +1,101 @@
+"""Where a section's blocks go on its slide, and whether its text will fit. The lengths are those of slides.css."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from markupsafe import Markup
+
+from figurebook.app.lessons.model import ChoiceAnswer, Exercise, FigureBlock, Lesson, Mistake, Prose, Section
+from figurebook.app.state.view import panel_names
+
+Layout = Literal["title", "text", "figure", "step", "beside", "above"]
+"""A step is a whole figure under its own title. The last two say where the text is."""
+
+SMALLEST = 19.6
+"""The player's smallest text, in px at 1280x720."""
+_BOXES: dict[Layout, tuple[int, int]] = {
+    "title": (1170, 590),
+    "text": (1170, 590),
+    "beside": (450, 590),
+    "above": (1170, 215),
+}
+"""The room for text, under a headline of one line."""
+_HEADLINE = (62, 43)
+"""A headline's characters in a line, and a line's height."""
+_TITLE = (38, 66)
+_CHARACTER, _LINE, _GAP = 0.5, 1.35, 0.6
+_USUAL = 26
+"""The size of text that shares its slide with a figure."""
+_CAPTION = 420
+"""Characters that a caption shows without scrolling."""
+
+
+def on_slide(section: Section) -> tuple[list[Prose | Exercise], list[FigureBlock]]:
+    shown = [block for block in section.blocks if block.place == "both"]
+    words = [block for block in shown if isinstance(block, Prose | Exercise)]
+    return words, [block for block in shown if isinstance(block, FigureBlock)]
+
+
+def layout_of(section: Section, *, is_first: bool = False) -> Layout:
+    words, figures = on_slide(section)
+    if not figures:
+        return "title" if is_first else "text"
+    view = figures[0].view()
+    is_whole = "bare" not in view.options
+    if not words:
+        return "step" if len(figures) == 1 and is_whole and section.title == view.title else "figure"
+    lines = sum(_height(block, _BOXES["above"][0] / _USUAL) for block in words) / _LINE
+    is_brief = lines <= (4 if len(panel_names(view.rows)) > 1 else 1)
+    return "above" if is_brief or is_whole or len(figures) > 1 else "beside"
+
+
+def _paragraphs(html: Markup) -> list[str]:
+    return [text for part in re.split("</p>|</li>|</tr>|</div>", html) if (text := Markup(part).striptags())]
+
+
+def _height(block: Prose | Exercise, width: float) -> float:
+    """In em, for a width in em."""
+
+    def wrapped(lines: list[str] | tuple[str, ...], indent: float = 0) -> float:
+        return _LINE * sum(max(1, math.ceil(len(line) * _CHARACTER / (width - indent))) for line in lines)
+
+    if isinstance(block, Exercise):
+        choices = block.answer.choices if isinstance(block.answer, ChoiceAnswer) else ()
+        texts = [*_paragraphs(block.ask), *(each.striptags() for each in choices), *_paragraphs(block.solution)]
+        return 9.5 + wrapped(texts, 2.5) + 0.4 * len(texts)
+    match block.kind:
+        case "image":
+            return 6
+        case "formula":
+            return 2.2 * len(block.lines)
+        case "code":
+            return 1 + 1.2 * len(block.lines)
+        case "table" | "list":
+            return wrapped(block.lines, 1.3) + 0.35 * len(block.lines)
+    return wrapped(block.lines)
+
+
+def _overflows(lesson: Lesson, section: Section) -> Iterator[Mistake]:
+    words, figures = on_slide(section)
+    for figure in figures:
+        if len(figure.caption.striptags()) * len(figures) > _CAPTION:
+            yield Mistake(lesson.source, figure.line, "caption", "it will not fit its slide, and will scroll.")
+    if not words:
+        return
+    layout = layout_of(section, is_first=section is lesson.sections[0])
+    (width, room), (across, tall) = _BOXES[layout], _TITLE if layout == "title" else _HEADLINE
+    room -= tall * math.ceil(len(section.title) / across) - _HEADLINE[1]
+    room -= 45 * math.ceil(len(lesson.summary.striptags()) / 70 + bool(lesson.author)) * (layout == "title")
+    used = -_GAP
+    for block in words:
+        if (used := used + _GAP + _height(block, width / SMALLEST)) * SMALLEST > room:
+            what = "from here the text will not fit, and will scroll. Split the section, or put some within ::: page."
+            yield Mistake(lesson.source, block.line, "slide", what)
+            return
+
+
+def fit_warnings(lesson: Lesson) -> tuple[Mistake, ...]:
+    """An estimate, at 1280x720, of the text that is too long even in the smallest type."""
+    return tuple(warning for section in lesson.sections for warning in _overflows(lesson, section))

@@ -1,0 +1,216 @@
+// The slide on the screen: its figures, and what each click adds to it.
+
+import { dataOf, find, findAll, jsonIn, optional } from "./dom.js";
+import { LessonSection } from "./lesson-section.js";
+import { mount } from "./mount.js";
+import { Refusal } from "./requests.js";
+import { ownSource, storedSource } from "./sources.js";
+
+/** @import { Figure } from "./figure.js" */
+/** @import { Source, Texts } from "./types.js" */
+/** @typedef {{ what: () => string, isAnswer?: boolean, done: () => boolean, set: (on: boolean) => void }} Click */
+
+const TEXT_SIZES = { largest: 1.7, smallest: 1.1, step: 0.05 }; // As in slide_layout.py.
+
+/** Without any hidden value. @param {Element} element */
+export function wordsIn(element) {
+  const copy = /** @type {Element} */ (element.cloneNode(true));
+  for (const value of findAll(copy, ".veiled")) value.textContent = "?";
+  return copy.textContent.replace(/\s+/g, " ").trim();
+}
+
+/** Shrinks the text until it fits. At the smallest size, it scrolls. @param {HTMLElement} slide */
+export function fitWords(slide) {
+  const words = optional(slide, ".slide-words");
+  if (!words) return;
+  const boxes = [words, ...findAll(words, ".math.block, .wide, pre")];
+  const fits = () =>
+    words.scrollHeight <= words.clientHeight + 1 && boxes.every((box) => box.scrollWidth <= box.clientWidth + 1);
+  const { largest, smallest, step } = TEXT_SIZES;
+  for (let size = largest; size > smallest - step / 2; size -= step) {
+    words.style.setProperty("--size", size.toFixed(2));
+    if (fits()) return words.removeAttribute("tabindex");
+  }
+  words.tabIndex = 0;
+}
+
+/**
+ * An exported figure has a grid for the block's own values, and one for each setting that its section's links give.
+ * @param {HTMLElement} holder @param {Figure} figure @returns {Source}
+ */
+function sourceIn(holder, figure) {
+  const { stored, values } = figure.spec;
+  if (!stored) return ownSource(figure);
+  const linked = JSON.parse(optional(holder, "script.linked")?.textContent ?? "[]");
+  /** @type {{ sets: Texts, frames: string }[]} */
+  const grids = [{ sets: {}, frames: stored.frames }, ...linked];
+  /** @type {Source[]} */
+  const sources = [];
+  /** @param {Texts} asked @param {Texts} sets */
+  const holds = (asked, sets) =>
+    Object.entries({ ...values, ...sets }).every(([name, text]) =>
+      stored.vary.includes(name) ? figure.stops(name).includes(asked[name]) : asked[name] === text,
+    );
+  /** @param {number} at */
+  const source = (at) => (sources[at] ??= storedSource(figure, { ...stored, frames: grids[at].frames }));
+  source(0);
+  return {
+    get(asked, signal) {
+      const at = grids.findIndex(({ sets }) => holds(asked, sets));
+      return at < 0
+        ? Promise.reject(new Refusal("This file does not hold those values. Reset the figure first."))
+        : source(at).get(asked, signal);
+    },
+  };
+}
+
+/** @param {Figure} figure @param {string | undefined} pin @param {Texts} values */
+export function setState(figure, pin, values) {
+  const repinned = pin !== figure.options.pin;
+  if (repinned) figure.setOption("pin", pin);
+  figure.emit("pause");
+  figure.set(values, repinned);
+}
+
+/** @param {HTMLElement[]} parts @returns {Click} */
+function showing(parts) {
+  /** @param {boolean} on */
+  function set(on) {
+    for (const part of parts) part.classList.toggle("later", !on);
+    if (on) parts[0].scrollIntoView({ block: "nearest" });
+  }
+  set(false);
+  const what = () =>
+    parts[0].matches("figure") ? "The figure" : wordsIn(optional(parts[0], ".exercise .writing") ?? parts[0]);
+  return { what, set, done: () => !parts[0].classList.contains("later") };
+}
+
+/** @param {HTMLElement} holder @param {Figure} figure @returns {Click[]} */
+function addingMarks(holder, figure) {
+  /** @type {{ first: string[], added: string[] }} */
+  const { first = [], added = [] } = JSON.parse(holder.dataset.reveal ?? "{}");
+  return added.map((slug, index) => ({
+    what: () => `The mark “${slug}”`,
+    done: () => figure.options.marks.split(",").includes(slug),
+    set: (on) => figure.setOption("marks", [...first, ...added.slice(0, index + Number(on))].join() || "none"),
+  }));
+}
+
+/** @param {Figure} figure @returns {Click} */
+function answering(figure) {
+  const { pin } = figure.spec.options;
+  return {
+    isAnswer: true,
+    what: () => `The answer. ${find(figure.root, ".said").textContent}`,
+    done: () => !figure.options.hide,
+    set(on) {
+      figure.setOption("hide", on ? null : "1");
+      if (!on && new URLSearchParams(pin).has("hide")) setState(figure, pin, {});
+    },
+  };
+}
+
+/** The caption of a hidden figure is its question, and takes the place of the figure's own. @param {HTMLElement} holder */
+function askCaption(holder) {
+  const caption = optional(holder, ".caption > span");
+  if (!caption?.textContent || !("asks" in holder.dataset) || jsonIn(holder, "script.spec").options.question) return;
+  find(holder, ".question").replaceChildren(caption.cloneNode(true));
+  holder.classList.add("asked");
+}
+
+export class Slide {
+  #section;
+  /** @type {Click[]} */
+  #clicks = [];
+
+  /** @param {HTMLElement} element It is in the page. @param {() => void} changed */
+  constructor(element, changed) {
+    /** @readonly */
+    this.element = element;
+    const holders = findAll(element, ".lesson-figure");
+    holders.forEach(askCaption);
+    for (const part of findAll(element, "dialog.room, dialog.keys")) part.remove(); // The player has its own.
+    for (const root of findAll(element, ".fills")) root.classList.remove("fills");
+    /** @param {string} number */
+    const figureOf = async (number) => this.figures[holders.findIndex(({ dataset }) => dataset.figure === number)];
+    /** @param {Figure} figure */
+    const reset = (figure) => setState(figure, figure.spec.options.pin, figure.start);
+    this.#section = new LessonSection([element], { figureOf, changed });
+    /** @readonly @type {Figure[]} */
+    this.figures = holders.map((holder) => {
+      const source = (/** @type {Figure} */ figure) => sourceIn(holder, figure);
+      const figure = mount(find(holder, ".figurebook"), {
+        source,
+        keysOn: document.documentElement,
+        actions: { reset },
+      });
+      this.#section.attach(dataOf(holder, "figure"), figure);
+      for (const name of /** @type {const} */ (["values", "options", "release"])) figure.on(name, changed);
+      return figure;
+    });
+    this.#findClicks(holders);
+    element.addEventListener("toggle", () => fitWords(element), true);
+    for (const image of findAll(element, "img")) image.onload = () => fitWords(element);
+    fitWords(element);
+  }
+
+  /** Between two pauses come the items and the marks as they were written, and then the answers. @param {HTMLElement[]} holders */
+  #findClicks(holders) {
+    const { exercises } = this.#section;
+    const blocks = findAll(this.element, ":scope > * > [data-pauses]");
+    blocks.sort((a, b) => Number(a.dataset.line) - Number(b.dataset.line));
+    for (const pauses of new Set(blocks.map(({ dataset }) => dataset.pauses))) {
+      const group = blocks.filter(({ dataset }) => dataset.pauses === pauses);
+      // A list that follows a pause shows its first item with it.
+      const merged = pauses !== "0" && optional(group[0], ":scope > .incremental > li");
+      if (pauses !== "0") this.#clicks.push(showing(group));
+      /** @type {Click[]} */
+      const answers = [];
+      for (const block of group) {
+        const figure = this.figures[holders.indexOf(block)];
+        const exercise = exercises.find(({ element }) => block.contains(element));
+        const items = findAll(block, ":scope > .incremental > li").filter((item) => item !== merged);
+        this.#clicks.push(...(figure ? addingMarks(block, figure) : items.map((item) => showing([item]))));
+        // A figure keeps its answer for as long as its exercises do.
+        if (figure && "asks" in block.dataset && !exercises.length) answers.push(answering(figure));
+        if (exercise)
+          answers.push({
+            isAnswer: true,
+            what: () => `The solution. ${find(exercise.element, ".solution .writing").textContent}`,
+            done: () => exercise.settled,
+            set: (on) => (on ? exercise.showSolution() : exercise.forget()),
+          });
+      }
+      this.#clicks.push(...answers);
+    }
+  }
+
+  /** How many clicks have been made, from the start. */
+  get clicked() {
+    const next = this.#clicks.findIndex((click) => !click.done());
+    return next < 0 ? this.#clicks.length : next;
+  }
+
+  /** @param {number} count @param {boolean} [answers] Without them, it stops at the first. */
+  advance(count, answers = true) {
+    for (const click of this.#clicks.slice(0, count)) {
+      if (click.isAnswer && !answers) return;
+      click.set(true);
+    }
+  }
+
+  /** An answer that the lecturer has hidden comes before anything that was written, except an answer to come. */
+  get next() {
+    const asked = this.figures.find(({ options, root }) => options.hide && !root.matches(".guarded"));
+    const coming = this.#clicks.filter((click) => !click.done());
+    return asked && !coming.some((click) => click.isAnswer) ? answering(asked) : coming.at(0);
+  }
+
+  get last() {
+    return this.#clicks.filter((click) => click.done()).at(-1);
+  }
+
+  remove() {
+    for (const figure of this.figures) figure.remove();
+  }
+}

@@ -1,0 +1,116 @@
+// The speaker's window: notes, what comes next and a clock. It follows the window that opened it, and passes keys to it.
+
+import { fetchDeck } from "./deck.js";
+import { dataOf, find, findAll, make } from "./dom.js";
+import { fitWords } from "./slide.js";
+import { hearKeys } from "./slide-keys.js";
+
+/** @import { Deck } from "./deck.js" */
+/** @typedef {{ index: number, version: string | null, headline: string, next: string, live: Record<string, string> }} Showing */
+
+const ASK_MS = 500;
+const SLIDE_WIDTH = 1280;
+/** A page from a disk has no origin to name. */
+const OURS = location.protocol === "file:" ? "*" : location.origin;
+
+/** @param {MessageEvent} event */
+const isOurs = (event) => OURS === "*" || event.origin === OURS;
+
+/**
+ * The projector's end. The speaker's window keeps calling, so they find each other again after either is reloaded.
+ * @param {() => Showing | null} showing @param {(command: string) => void} obey
+ */
+export function linkSpeaker(showing, obey) {
+  /** @type {Window | null} */
+  let speaker = null;
+  const tell = () => speaker?.postMessage({ showing: showing() }, OURS);
+  addEventListener("message", (event) => {
+    const source = /** @type {Window | null} */ (event.source);
+    if (!isOurs(event) || source?.opener !== window || typeof event.data?.command !== "string") return;
+    speaker = source;
+    obey(event.data.command);
+    tell();
+  });
+  function open() {
+    const address = new URL(location.href);
+    const lecture = address.searchParams.get("lecture");
+    Object.assign(address, {
+      hash: "",
+      search: new URLSearchParams({ ...(lecture && { lecture }), present: "1", speaker: "1" }),
+    });
+    if (!speaker || speaker.closed) speaker = window.open(address, "_blank", "popup,width=1100,height=680");
+    speaker?.focus();
+    return !!speaker;
+  }
+  return { tell, open };
+}
+
+/** @param {HTMLElement} main */
+function runClock(main) {
+  const restart = () => history.replaceState({ started: Date.now() }, "");
+  function tick() {
+    const seconds = Math.floor((Date.now() - history.state.started) / 1000);
+    find(main, ".elapsed").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    find(main, ".clock").textContent = new Date().toLocaleTimeString([], { timeStyle: "short" });
+  }
+  if (!history.state?.started) restart();
+  find(main, "[name=restart]").onclick = () => [restart(), tick()];
+  setInterval(tick, ASK_MS);
+  tick();
+}
+
+/** @param {HTMLElement} player @param {Deck} deck */
+export function showSpeaker(player, deck) {
+  const main = find(document.importNode(find(player, "#speaker", HTMLTemplateElement).content, true), "main");
+  player.replaceWith(main);
+  document.title = `Notes · ${deck.title}`;
+  const [notes, glimpse, screen] = [".notes", ".glimpse", ".screen"].map((selector) => find(main, selector));
+  let [shown, heard, renewing] = [-1, 0, false];
+
+  /** @param {number} index */
+  async function turnTo(index) {
+    shown = index;
+    find(main, ".count").textContent = deck.count(index);
+    notes.replaceChildren(deck.slides[index].notes.content.cloneNode(true));
+    const next = index + 1 < deck.slides.length && (await deck.markupOf(index + 1).catch(() => null));
+    if (shown !== index) return;
+    screen.replaceChildren(next || make("p", { className: "end", textContent: "The end" }));
+    if (next) fitWords(next);
+  }
+
+  /** @param {Showing} showing */
+  async function follow({ index, version, headline, next, live }) {
+    if (renewing) return;
+    if (version !== deck.spec.version) {
+      renewing = true;
+      [deck, shown] = [await fetchDeck(location.href).catch(() => deck), -1];
+      renewing = false;
+    }
+    if (index !== shown && deck.slides[index]) turnTo(index);
+    find(main, "h1").textContent = headline;
+    find(main, ".next-click").textContent = next || (deck.slides[index + 1] ? "The next slide" : "Nothing more");
+    for (const value of findAll(notes, ".live-value")) {
+      const text = JSON.parse(live[dataOf(value, "figure")] ?? "{}")[dataOf(value, "live")];
+      if (text) find(value, "span").textContent = text;
+    }
+  }
+
+  /** @param {string} command */
+  const send = (command) => window.opener?.postMessage({ command }, OURS);
+  function call() {
+    send("");
+    const isLost = Date.now() - heard > 6 * ASK_MS && performance.now() > 6 * ASK_MS;
+    find(main, ".lost").textContent = isLost ? "Not following any slides. Press s on them." : "";
+  }
+  addEventListener("message", (event) => {
+    if (!isOurs(event) || event.source !== window.opener || !event.data?.showing) return;
+    heard = Date.now();
+    follow(event.data.showing);
+  });
+  hearKeys(send);
+  for (const name of ["back", "forward"]) find(main, `.${name}`).onclick = () => send(name);
+  new ResizeObserver(() => (screen.style.scale = String(glimpse.clientWidth / SLIDE_WIDTH))).observe(glimpse);
+  runClock(main);
+  setInterval(call, ASK_MS);
+  call();
+}
