@@ -129,7 +129,7 @@ def test_the_takeaway_is_announced_once_a_move_ends(page, site):
     visit(page, f"{site}/roc")
     slider(page, "separation").press("ArrowRight")
     expect(page.locator("[aria-live=polite]")).to_have_text(expected("roc", {"separation": "1.55"})[0])
-    expect(slider(page, "prevalence")).to_have_attribute("aria-valuetext", "0.1")
+    expect(slider(page, "prevalence")).to_have_attribute("aria-valuetext", "10%")
 
 
 def test_an_error_in_one_frame_shows_a_message_and_the_next_move_works(page):

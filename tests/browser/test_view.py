@@ -196,4 +196,4 @@ def test_an_export_invites_no_drag_that_it_cannot_do(page, site, tmp_path):
     visit(page, path.as_uri())
     page.keyboard.press("?")
     assert not re.search("drag|handle", page.locator("body").inner_text(), re.IGNORECASE)
-    assert page.locator(".knob:enabled, .knob[title*=drag]").count() == 0
+    assert page.locator(".knob:visible").count() == 0

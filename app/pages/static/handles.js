@@ -150,14 +150,15 @@ export function makeHandles(figure, chart, area, invitation) {
       const knob = (knobs[index] ??= makeKnob());
       const { button } = knob;
       knob.moves = handle.moves.filter((move) => figure.stops(move.input).length);
-      // One that cannot move is only a dot, which marks its place.
+      // One that cannot move is a dot that marks its place, unless it is there only to be dragged.
       button.disabled = !knob.moves.length && !button.onpointermove;
-      button.hidden = !isShown(handle.slug, figure.options);
+      button.hidden =
+        !isShown(handle.slug, figure.options) || (button.disabled && (handle.small || !!handle.invitation));
       button.className = `knob ${handle.role}${handle.small ? " small" : ""}${handle.answer ? " answer" : ""}`;
       button.style.cssText = `left:${(100 * handle.x) / UNITS}%;bottom:${(100 * handle.y) / UNITS}%`;
       button.ariaHidden = button.disabled ? "true" : null;
       button.ariaLabel = button.title = button.disabled ? "" : `${handle.name}: drag, or use the arrow keys`;
-      if (!(button.disabled || button.hidden || (hide && handle.answer))) invitations.add(handle.invitation);
+      if (!(button.hidden || (hide && handle.answer))) invitations.add(handle.invitation);
     });
     const words = [...invitations].join(" ").trim();
     if (invitation.textContent !== words) invitation.textContent = words;
