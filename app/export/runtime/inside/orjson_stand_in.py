@@ -3,6 +3,8 @@
 import json
 import math
 from dataclasses import asdict, dataclass, is_dataclass
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -32,38 +34,54 @@ def dumps(value: object, *, option: int = 0) -> bytes:
         return _written(_finite(value)).encode()
 
 
+_fragments: list[str] = []
+
+
+def _convert(part: Any) -> object:
+    if isinstance(part, Fragment):
+        _fragments.append(part.contents if isinstance(part.contents, str) else part.contents.decode())
+    elif isinstance(part, np.ndarray | np.generic):
+        _fragments.append(_array(part))
+    elif is_dataclass(part) and not isinstance(part, type):
+        return _finite(asdict(part))
+    else:
+        raise TypeError(f"Type is not JSON serializable: {type(part).__name__}")
+    return _GAP
+
+
+_encode = json.JSONEncoder(
+    default=_convert, separators=(",", ":"), ensure_ascii=False, allow_nan=False, check_circular=False
+).encode
+
+
 def _written(value: object) -> str:
-    fragments: list[str] = []
-
-    def convert(part: Any) -> object:
-        if isinstance(part, Fragment):
-            fragments.append(part.contents if isinstance(part.contents, str) else part.contents.decode())
-        elif isinstance(part, np.ndarray | np.generic):
-            fragments.append(_array(np.asarray(part)))
-        elif is_dataclass(part) and not isinstance(part, type):
-            return _finite(asdict(part))
-        else:
-            raise TypeError(f"Type is not JSON serializable: {type(part).__name__}")
-        return _GAP
-
-    text = json.JSONEncoder(default=convert, separators=(",", ":"), ensure_ascii=False, allow_nan=False).encode(value)
-    if not fragments:
+    _fragments.clear()  # The browser's Python has one thread.
+    text = _encode(value)
+    if not _fragments:
         return text
-    first, *others = text.split(f'"{_GAP}"')
-    return first + "".join(fragment + other for fragment, other in zip(fragments, others, strict=True))
+    parts = text.split(f'"{_GAP}"')
+    return "".join(chain.from_iterable(zip(parts, [*_fragments, ""], strict=True)))
 
 
+def _array(array: np.ndarray[Any, Any] | np.generic) -> str:
+    return _array_text(array.tobytes(), array.dtype, array.shape)
+
+
+@lru_cache(maxsize=512)
 @np.errstate(invalid="ignore")
-def _array(array: np.ndarray[Any, Any]) -> str:
+def _array_text(content: bytes, dtype: np.dtype[Any], shape: tuple[int, ...]) -> str:
+    """Kept, since a move leaves many marks and most handles' paths as they were."""
+    array = np.frombuffer(content, dtype).reshape(shape)
     # Most arrays are positions, and whole numbers are several times quicker to write than floats.
-    if array.dtype.kind == "f":
+    if dtype.kind == "f" and shape:
         whole = array.astype(np.int32)
-        exact = whole == array
-        if exact.all():
+        if (whole == array).all():
             return str(whole.tolist()).replace(" ", "")
-        if (exact | np.isnan(array)).all():
+        if np.isfinite(array).all():
+            return str(array.tolist()).replace(" ", "")
+        if ((whole == array) | (gaps := np.isnan(array))).all():
             gapped = whole.astype(object)
-            gapped[~exact] = None
+            gapped[gaps] = None
             return str(gapped.tolist()).replace(" ", "").replace("None", "null")
     return json.dumps(_finite(array.tolist()), separators=(",", ":"))
 
