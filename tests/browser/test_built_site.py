@@ -85,6 +85,9 @@ def test_everything_on_a_dashboard_works(book, page):
     assert link.startswith(f"{book}/roc/?separation=3&")
     expect(page.locator("dialog.share .qr")).to_have_attribute("src", qr_code(link))
     assert f'src="{book}/embed/roc/?separation=3' in page.locator("[name=snippet]").input_value()
+    preview = page.frame_locator(".preview iframe")
+    expect(preview.locator(".said")).to_have_text(shown(page)[0])
+    assert len([url for url in page.requested if "/worker-" in url]) == 1
     assert not page.locator("[download], [data-open-data], [data-action=lecture]").count()
     assert page.evaluate("mostInFlight") == 1
     assert hosts(page) == {urlsplit(book).netloc} and not page.errors

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from figurebook.app.pages.element import rendered_element
 from figurebook.app.state.view import read_view
-from figurebook.figures import load
+from figurebook.figures import SLUGS, load
 
 HOSTILE = """<style>
   * { box-sizing: content-box; line-height: 3; letter-spacing: 4px; text-transform: uppercase; text-align: right }
@@ -101,6 +101,18 @@ def test_figures_share_python_and_bokeh_and_wait_until_they_are_near(book, cours
     wait_for_python(elements.last)
     assert len(page.workers) == 1 and len([url for url in page.requested if url.endswith("bokeh.js")]) == 1
     assert not page.errors
+
+
+def test_every_figure_moves(book, course):
+    elements = course(book, "".join(f'<figure-book figure="{slug}"></figure-book>' for slug in SLUGS))
+    for slug, element in zip(SLUGS, elements.all(), strict=True):
+        element.scroll_into_view_if_needed()
+        for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):  # From either end, this leaves it moved.
+            element.locator(":is([type=range], .knob):visible").first.press(key)
+        texts = element.evaluate("({ figure }) => Object.fromEntries(new URLSearchParams(figure.query()))")
+        assert texts, slug
+        expect_state(element, slug, **texts)
+        expect(element.locator(".said")).to_be_visible(timeout=120_000)
 
 
 def test_it_takes_the_pages_font_and_theme_and_nothing_else(site, course, page):

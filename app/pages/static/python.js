@@ -142,13 +142,15 @@ export class Python extends EventTarget {
   }
 }
 
-/** @type {Map<string, Python>} */
-const started = new Map();
-
-/** @param {string} address Of the worker's script. */
+/**
+ * One for all of a page's scripts. A frame of the same origin, such as the Share dialog's preview, borrows its page's.
+ * @param {string} address Of the worker's script.
+ * @returns {Python}
+ */
 export function pythonAt(address) {
   const url = new URL(address, document.baseURI).href;
-  const python = started.get(url) ?? new Python(url);
-  started.set(url, python);
+  const key = Symbol.for(`figurebook ${url}`);
+  const python = Reflect.get(window, key) ?? (window.frameElement && Reflect.get(parent, key)) ?? new Python(url);
+  Reflect.set(window, key, python);
   return python;
 }

@@ -145,17 +145,22 @@ export function workerSource(figure, worker) {
   /** @param {Answer | null} answer @returns {Frame} */
   const frameOf = (answer) => ({ ...figure.frame, ...opened(python, answer) });
 
+  /** @param {Question} asked */
+  const computed = async (asked) => frameOf(await python.ask(asked));
+
   /** @param {Texts} values @returns {Frame | Promise<Frame>} */
   function get(values) {
     const kept = (!warm || python.failure) && stored.get(figure.frameQuery(values));
     if (kept) return kept instanceof Promise ? kept.then((frame) => frame ?? get(values)) : kept;
     const asked = question(values, panels(true));
     const known = python.known(asked);
-    return known?.status === 200 ? frameOf(known) : python.ask(asked).then(frameOf);
+    return known?.status === 200 ? frameOf(known) : computed(asked);
   }
 
   /** @type {{ name: string, index: number | null, line: string } | null} */
   let along = null;
+  /** @type {Set<string>} */
+  const tried = new Set();
   /** @param {string} name @param {number | null} index @param {string} stop */
   function at(name, index, stop) {
     const list = (index !== null && figure.control(name).inUse) || figure.values[name];
@@ -175,10 +180,11 @@ export function workerSource(figure, worker) {
         if (!python.known(at(name, index, stop))) return at(name, index, stop);
       }
   }
-  /** @type {Set<string>} */
-  const tried = new Set();
   figure.on("frame", () => along && python.whenIdle(nextAhead));
 
+  // A borrowed Python outlives this frame, and must not hold on to it.
+  if (window.frameElement)
+    addEventListener("pagehide", ({ persisted }) => persisted || figure.remove(), { signal: figure.signal });
   showProgress(figure, python, () => !warm && !isStored(figure.values));
   figure.painted.then(async () => {
     if (figure.signal.aborted) return;
