@@ -103,7 +103,7 @@ def test_the_figure_in_the_manual_keeps_the_contract(monkeypatch):
     module = types.ModuleType("figurebook.figures.coin_entropy")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setattr(figures, "SLUGS", ("coin-entropy",))
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], vars(module))
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], vars(module))
     contract.test_every_state_computes_draws_and_survives_a_link("coin-entropy")
     contract.test_it_teaches("coin-entropy")
     contract.test_controls_are_named_and_handles_move_real_inputs("coin-entropy")

@@ -1,7 +1,9 @@
 """An author's own figure: its file, its modules and its faults."""
 
+import re
 import statistics
 import sys
+from pathlib import Path
 
 import pytest
 from authoring import POWER, line_of, write_figure
@@ -176,3 +178,18 @@ def test_an_export_does_not_hide_a_frame_that_fails(run, tmp_path):
     refusal = run("export", "a.py", "--vary=power", "-o", "a.html").refusal
     assert f"a.py:{line_of(path, 'height =')}: ZeroDivisionError" in refusal
     assert not (tmp_path / "a.html").exists()
+
+
+def test_the_manual_shows_the_starter_a_reader_and_the_books_form(run, tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "writing-a-figure.md").read_text(encoding="utf-8")
+    starter, *_, reader, whole = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    run("new", "bell.py")
+    assert (tmp_path / "bell.py").read_text() == starter
+    write_figure(tmp_path / "heights.py", text=reader)
+    (tmp_path / "class.txt").write_text("150\n180\n190\n200\n")
+    assert run("compute", "heights.py").json["results"] == {"taller": 2}
+    assert run("compute", "heights.py", "--data", "class.txt").json["results"] == {"taller": 3}
+    assert "heights.py must hold heights" in run("compute", "heights.py", "--data", "heights.py").refusal
+    write_figure(tmp_path / "coin.py", text=whole)
+    answer = run("compute", "coin.py", "preset=fair").json
+    assert (answer["figure"], answer["results"]) == ("coin-entropy", {"entropy": 1})
