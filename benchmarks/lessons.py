@@ -2,8 +2,8 @@
 
     lessons.py [--saves 10] [--times 10]
 
-A save is timed from writing the file to the first paint of the reloaded page that has the new words. Its peer is MkDocs, whose
-`serve` reloads the same text with no figures. Needs playwright, mkdocs and chromium on PATH.
+A save is timed from writing the file to the first paint of the reloaded page that has the new words. Its peer is
+MkDocs, whose `serve` reloads the same text with no figures. Needs playwright, mkdocs, and chromium on PATH.
 """
 
 import argparse
@@ -100,9 +100,7 @@ def main():
         page.close()
         short, long = (build_seconds(docs, copies) for copies in (1, arguments.times))
         for what, one, many in zip(("page", "site"), short, long, strict=True):
-            print(
-                f"The {what}: {one:.2f} s, and {many:.2f} s at {arguments.times} times the length ({many / one:.1f} times)"
-            )
+            print(f"The {what}: {one:.2f} s, and {many:.2f} s when {arguments.times}× as long: {many / one:.1f}×")
 
 
 if __name__ == "__main__":

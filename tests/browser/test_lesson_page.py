@@ -50,9 +50,15 @@ choices = ["Yes", "No"]
 answer = 2
 ```
 """
+FAR = (
+    "## Solved\n\n[Treat the sick](?preset=symptoms): {{ ppv }}.\n\n"
+    + "More.\n\n" * 80
+    + OTHERS.partition("}}.\n\n")[2]
+)
 # Every word that can be seen or is read aloud, shadow roots included.
 ON_SCREEN = """function words(node) {
-  if (node instanceof Text) return node.parentElement?.checkVisibility({ visibilityProperty: true, opacityProperty: true }) ? node.data : "";
+  const strictly = { visibilityProperty: true, opacityProperty: true };
+  if (node instanceof Text) return node.parentElement?.checkVisibility(strictly) ? node.data : "";
   return [...(node.shadowRoot ?? node).childNodes].map(words).join(" ");
 }"""
 SHIFTS = """window.shifted = 0;
@@ -64,6 +70,7 @@ new PerformanceObserver((list) => list.getEntries().forEach((entry) => (shifted 
 def folder(tmp_path_factory):
     folder = shutil.copytree(FROZEN, tmp_path_factory.mktemp("course") / "week")
     (folder / "others.md").write_text(OTHERS)
+    (folder / "far.md").write_text(FAR)
     shutil.copy(folder / "screening.md", folder / "edited.md")
     (folder / "long.md").write_text((folder / "screening.md").read_text().partition("\n---\n")[2] * 5)
     return folder
@@ -104,6 +111,15 @@ def test_the_words_follow_the_figure_and_set_it(server, page):
     expect(section).to_contain_text("flags, 7.76% are ill")
     assert "show of hands" not in page.content()
     assert (page.errors, len(hosts(page))) == ([], 1)
+
+
+def test_a_link_wakes_a_figure_that_is_far_away_and_goes_to_it(server, page):
+    page.goto(f"{server.learn}/far")
+    expect(page.locator("footer")).to_contain_text("solved 0 of 2")
+    assert not any("bokeh" in url for url in page.requested)
+    page.get_by_text("Treat the sick").click()
+    expect(page.locator("#solved .live-value")).to_have_text("78.1%")
+    expect(page.locator("#solved .stage")).to_be_in_viewport()
 
 
 def test_nothing_gives_a_result_away_until_it_is_found(server, page):

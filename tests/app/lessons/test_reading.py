@@ -69,6 +69,12 @@ def test_version_1_reads_as_it_always_has():
     assert lesson.exercises[0].name == "d8785123e55c-1"  # Readers' progress is kept under it.
 
 
+def test_the_manuals_example():
+    manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    [exercise] = read(re.search("````markdown\n(.*?)````", manual, re.DOTALL)[1]).exercises
+    assert (exercise.answer.written, exercise.answer.tolerance) == ("7.76%", 0.005)
+
+
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_a_file_from_another_system_reads_the_same(ending):
     content = FROZEN.read_bytes()
