@@ -59,10 +59,11 @@ def save_ms(page, url, path, saves):
 
 
 def build_seconds(folder, copies):
-    """For the page alone, and for the whole site. Each copy has formulas and inputs of its own, so no cache helps."""
+    """For the page alone, and for the whole site. Each copy has figures of its own, so no cache helps."""
 
     def varied(copy):
-        return re.sub(r"\b0\.01\b", f"0.01{time.time_ns() % 10**6}{copy}", BODY)
+        digits = f"{time.time_ns() % 10**6}{copy}"
+        return re.sub(r"\b0\.01\b", f"0.01{digits}", BODY).replace("```figurebook", f"```figurebook\ntitle='{digits}'")
 
     def seconds(work):
         (path := folder / "long.md").write_text("".join(map(varied, range(copies))), encoding="utf-8")

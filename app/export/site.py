@@ -78,7 +78,7 @@ class StaticSite:
 
 def _stored_frames(figure: AnyFigure) -> dict[str, str]:
     """Where worker-source.js looks for the default and each preset."""
-    states = {"": {}} | {f"/{preset.name}": {"preset": preset.name} for preset in figure.presets}
+    states = {f"/{preset.name}": {"preset": preset.name} for preset in figure.presets} | {"": dict[str, str]()}
     folder = f"frames/{assets.build()}/{figure.slug}"
     return {f"{folder}{name}.json": to_json(read_frame(figure, texts)[1]) for name, texts in states.items()}
 

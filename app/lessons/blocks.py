@@ -1,6 +1,7 @@
 """A lesson's figures and exercises as HTML, for its page, its slides and MkDocs. lesson-section.js binds them."""
 
 import hashlib
+from functools import lru_cache
 from itertools import product
 
 from markupsafe import Markup
@@ -8,8 +9,10 @@ from markupsafe import Markup
 from figurebook.app.lessons.model import ChoiceAnswer, Exercise, FigureBlock, Goal, NumberAnswer, Section
 from figurebook.app.pages.element import rendered_element
 from figurebook.app.pages.templating import render
-from figurebook.app.state.view import View, panel_names
+from figurebook.app.state.inputs import split_query
+from figurebook.app.state.view import panel_names, read_view
 from figurebook.figures import digits
+from figurebook.figures.figure import AnyFigure
 
 _ROUNDING = 1e-9
 """Room for the last bits of a result, as a share of it."""
@@ -48,24 +51,27 @@ def _asks(block: FigureBlock) -> bool:
     return "hide=1" in block.query.split("&")
 
 
-def _is_wide(view: View) -> bool:
-    return "bare" not in view.options or len(panel_names(view.rows)) > 1
+@lru_cache(maxsize=256)  # A save seldom changes a figure. A figure whose file has changed is a new object.
+def _element(figure: AnyFigure, query: str, root: str, worker: str) -> tuple[str, bool]:
+    """Its HTML, and whether it needs more width than the text has."""
+    view = read_view(figure, split_query(query)).checked()
+    return str(rendered_element(view, root, worker)), "bare" not in view.options or len(panel_names(view.rows)) > 1
 
 
 def figure_html(block: FigureBlock, section: Section, root: str, worker: str = "") -> Markup:
     """It starts as it must look while none of the section's exercises is solved."""
     guarded = any(answer.key for answer in _numbers(section)) and not block.stays_drawn
-    view = block.view(**{"hide": "1"} if guarded else {})
+    element, wide = _element(block.figure, block.query + "&hide=1" * guarded, root, worker)
     classes = (
         ("asks" if _asks(block) else "tells") + " guarded" * guarded + " discreet unscanned" * bool(_numbers(section))
     )
     opening = '<div class="figurebook '
-    element = str(rendered_element(view, root, worker)).replace(opening, f"{opening}{classes} ", 1)
+    element = element.replace(opening, f"{opening}{classes} ", 1)
     return render(
         "lesson-figure.html",
         block=block,
         name=hashlib.sha256(f"{block.figure.slug}?{block.query}".encode()).hexdigest()[:12],
         asks=_asks(block),
-        wide=_is_wide(view),
+        wide=wide,
         element=Markup(element),
     )
