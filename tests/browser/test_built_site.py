@@ -3,8 +3,8 @@
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import address, drag, expected, field, hosts, settle, shown, slider, type_value, values, visit
-from built_sites import built_site, hold_python, wait_for_python
+from browsing import address, drag, expected, field, framing, hosts, settle, shown, slider, type_value, values, visit
+from built_sites import PYTHON_MS, built_site, hold_python, wait_for_python
 from playwright.sync_api import expect
 
 from figurebook.app.state.links import qr_code
@@ -187,9 +187,11 @@ def test_without_python_the_page_says_so_and_stays_readable(book, page, missing)
     page.context.route(f"**/runtime/{missing}", lambda route: route.fulfill(status=404))
     visit(page, f"{book}/roc/?separation=2.5")
     expect(page.locator(".notice")).to_contain_text("Python could not be loaded")
-    expect(page.locator(".figurebook .progress")).to_have_text("These values cannot be shown without Python.")
+    expect(page.locator(".figurebook .progress")).to_contain_text("cannot be shown without Python")
     assert shown(page) == ("", []) and page.url.endswith("separation=2.5")
     expect(page.get_by_role("heading", name="How to read it")).to_be_visible()
+    page.get_by_role("button", name="Show the default figure").click()
+    expect(page.locator(".said")).to_have_text(expected("roc", {})[0])
     page.locator("[data-preset=rare-positives]").click()
     settle(page)
     before = values(page)
@@ -204,6 +206,14 @@ def test_without_its_scripts_a_link_shows_no_numbers(book, page):
     page.goto(f"{book}/roc/?separation=2.5")
     expect(page.get_by_text("scripts could not be loaded")).to_be_visible()
     expect(page.locator(".said")).to_be_hidden()
+
+
+def test_an_embed_works_in_a_sandboxed_frame(page):
+    with built_site(open_to_all=True) as url:
+        page.goto(url)
+        page.set_content(framing(f"{url}/embed/roc/?separation=2", attributes='sandbox="allow-scripts"'))
+        sentence = page.frame_locator("iframe").locator(".said")
+        expect(sentence).to_have_text(expected("roc", {"separation": "2"})[0], timeout=PYTHON_MS)
 
 
 def test_a_host_need_not_add_the_final_slash(page):

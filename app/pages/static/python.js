@@ -12,9 +12,11 @@ const keyOf = ({ route = "frames", slug, query }) => `${route}/${slug}?${query}`
 
 /** @param {string} url */
 function startWorker(url) {
-  // A worker's own script must have the page's origin, but may import from any other.
-  const script = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
-  return new Worker(new URL(url).origin === window.origin ? url : URL.createObjectURL(script), { type: "module" });
+  const [module, script] = [/** @type {const} */ ({ type: "module" }), `import ${JSON.stringify(url)};`];
+  if (new URL(url).origin === window.origin) return new Worker(url, module);
+  // A worker's own script must have the page's origin, but may import from any other. A sandboxed frame has no origin.
+  if (window.origin === "null") return new Worker(`data:text/javascript,${encodeURIComponent(script)}`, module);
+  return new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), module);
 }
 
 /** Emits "change" as it loads, and if it fails. */

@@ -108,14 +108,19 @@ function showProgress(figure, python, isHeldUp) {
   const { root, spec } = figure;
   const [words, bar] = [make("span", { role: "status" }), make("progress", { ariaLabel: "Loading Python" })];
   const panel = root.appendChild(make("p", { className: "progress", hidden: true }));
-  panel.append(words, bar);
+  const instead = make("button", { textContent: "Show the default figure" });
+  instead.onclick = () => {
+    figure.setOption("pin", null);
+    figure.set(figure.defaults, true);
+  };
+  panel.append(words, bar, instead);
   function update() {
     const lost = !!python.failure && !figure.waiting && !!spec.blank && figure.frame === spec.frame;
     const computing = !python.failure && figure.waiting && isHeldUp();
     if (panel.hidden && !computing && !lost) return;
     if (panel.hidden) panel.style.top = `${find(root, ".stage").offsetTop}px`;
-    root.classList.toggle("computing", computing);
-    [panel.hidden, bar.hidden] = [!computing && !lost, lost];
+    root.classList.toggle("computing", computing || lost);
+    [panel.hidden, bar.hidden, instead.hidden] = [!computing && !lost, lost, !lost];
     const step = python.loaded < 1 ? "loading" : "starting";
     const text = lost ? "These values cannot be shown without Python." : `Computing: ${step} Python in your browser…`;
     if (words.textContent !== text) words.textContent = text;
