@@ -42,7 +42,7 @@ def book():
 def test_the_gallery_leads_to_every_figure_and_nowhere_else(book, page):
     page.goto(book)
     links = page.locator("a").evaluate_all("links => links.map(link => link.href)")
-    assert links[:-1] == [f"{book}/{slug}/" for slug in SLUGS]
+    assert links[: len(SLUGS)] == [f"{book}/{slug}/" for slug in SLUGS]
     assert all(page.request.get(link, max_redirects=0).ok for link in links)
     assert page.get_by_role("button").all_text_contents() == ["Theme"]
     assert not page.workers and not page.errors

@@ -197,6 +197,10 @@ function embedBuilder(figure, dialog) {
   frame.onload = () => {
     loaded = true;
     update();
+    // In a built site, the preview is empty until its frame has been computed.
+    /** @type {Figure | undefined} */
+    const shown = frame.contentDocument && Reflect.get(frame.contentWindow ?? {}, "figurebook")?.figure;
+    if (shown?.waiting) shown.on("frame", () => setTimeout(() => dialog.hasAttribute("open") && update()));
   };
   form.onsubmit = (event) => event.preventDefault();
   form.oninput = ({ target }) => {
