@@ -84,7 +84,9 @@ class _Reader:
     def report(self, line: int, name: str, what: str) -> None:
         if len(self.mistakes) == MOST_MISTAKES:
             raise self.refusal()
-        self.mistakes.append(Mistake(self.source, line, name, what))
+        # A fault in a figure's file is one mistake, however many blocks name the file.
+        if not (name == "figure" and ".py:" in what and any(each.what == what for each in self.mistakes)):
+            self.mistakes.append(Mistake(self.source, line, name, what))
 
     def files(self) -> tuple[Path, ...]:
         return (*self.writer.pictures, *self.figure_files)

@@ -25,6 +25,7 @@ _RESPELT = (
 """Common TeX that the converter would refuse or set wrongly."""
 _DOUBLE_STRUCK = str.maketrans("0123456789", "𝟘𝟙𝟚𝟛𝟜𝟝𝟞𝟟𝟠𝟡")
 _WITH_LIMITS = frozenset(("∑", "∏", "⋃", "⋂", "max", "min", "sup", "inf", "lim"))
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
 _LIMITS = {"msub": "munder", "msubsup": "munderover"}
 _SIGNS = frozenset("+−±")
 _ENDS_A_TERM = frozenset("x)]}|‖⟩!′%…⋯")
@@ -116,6 +117,9 @@ def checked_mathml(tex: str, display: bool) -> str:
         for row in tree.iter():
             if row.tag in ("mrow", "mtd"):
                 _close_up_signs(row)
+            elif row.tag in _SCRIPTED:
+                for sign in (sign for script in row[1:] for sign in script.iter("mo")):
+                    sign.attrib |= {"lspace": "0", "rspace": "0"}
         return tostring(tree, encoding="unicode", short_empty_elements=False)
     except RecursionError:
         raise ValueError("it is nested too deeply.") from None

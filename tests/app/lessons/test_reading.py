@@ -147,6 +147,7 @@ def test_text_stays_text(text):
         (r"\begin{aligned} a &= b \\[2pt] &= c \end{aligned}", "mtr + mtr", "=c"),
         (r"\arg\max_\theta f", "munder", "maxθ"),
         (r"\sum_{i=1}^n", "munderover", "∑i=1n"),
+        (r"a + x^{n-1}", "mo[lspace='0']", "−"),
         (r"a - b = -c", "mo[form=prefix] + mi", "c"),
         (r"\mathbb{1} \sim p", "math", "𝟙∼p"),
         (r"\text{5\% of A \& B}", "mtext", "5%\xa0of\xa0A\xa0&\xa0B"),
@@ -286,6 +287,15 @@ def test_a_mistake_names_its_line_and_field(text, start):
 def test_every_mistake_is_listed_in_order():
     found = mistakes(f"$\\a$\n\n{FIGURE}{{{{ b }}}}\n\n## c\n{exercise('', '')}")
     assert [line.split(":")[1] for line in found] == ["1", "6", "9"]
+
+
+def test_a_figures_file_runs_only_from_a_trusted_lesson_and_its_fault_is_one_mistake(tmp_path):
+    (tmp_path / "own.py").write_text(f"open({str(ran := tmp_path / 'ran')!r}, 'w').close()\n1 / 0")
+    block = f"```figurebook\nfigure = '{tmp_path / 'own.py'}'\n```\n"
+    assert "only from a lesson that is named on the command line" in mistakes(block)[0]
+    assert not ran.exists()
+    [only] = mistakes(block * 3, folder=tmp_path)
+    assert "own.py:2: ZeroDivisionError" in only
 
 
 def test_a_flood_of_mistakes_is_cut_short():
