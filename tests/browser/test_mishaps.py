@@ -81,6 +81,7 @@ def test_the_address_is_current_as_soon_as_a_drag_ends(page, site):
 def test_reset_means_the_same_after_a_reload(page, site, link):
     visit(page, f"{site}/{link}")
     type_value(page, "separation", "3")
+    settle(page)
     address(page)
     for _ in range(2):
         page.reload()
@@ -173,7 +174,7 @@ def test_the_embed_builder_starts_from_the_links_controls_and_charts(page, site)
     visit(page, f"{site}/roc?controls=threshold&charts=roc")
     page.keyboard.press("s")
     expect(page.locator("[name=snippet]")).not_to_have_value("")
-    assert page.locator(".builder :checked[type=checkbox]").evaluate_all("(all) => all.map((box) => box.value)") == [
+    assert page.locator(".builder :checked[name^=c]").evaluate_all("(all) => all.map((box) => box.value)") == [
         "threshold",
         "roc",
     ]
