@@ -71,6 +71,7 @@ export function linkOnwards(figure) {
     for (const link of findAll(figure.root, "a.same-data", HTMLAnchorElement))
       link.search = figure.query({ ...foreign, ...data });
   });
-  figure.emit("values"); // Which also clears the address of what is not this figure's.
+  figure.emit("values");
+  figure.emit("release"); // Which clears the address of what is not this figure's.
   if (report) wireDownload(report, (message) => figure.say(message));
 }
