@@ -86,7 +86,7 @@ class TrueBins:
 
     def perfect_ece(self, n: ArrayLike) -> Floats:
         """The large-sample law for the ECE that n perfectly calibrated forecasts show by chance."""
-        return self.perfect_ece_times_root_n / np.sqrt(np.asarray(n, dtype=float))
+        return np.asarray(self.perfect_ece_times_root_n / np.sqrt(n), dtype=float)
 
 
 def true_frequency(forecaster: Forecaster, forecasts: ArrayLike) -> Floats:

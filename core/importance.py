@@ -145,7 +145,7 @@ def log10_standard_error(log10_variance: float, samples: ArrayLike) -> Floats:
     >>> log10_standard_error(2, [1, 100]).tolist()
     [1.0, 0.0]
     """
-    return (log10_variance - np.log10(np.asarray(samples, dtype=float))) / 2
+    return np.asarray((log10_variance - np.log10(samples)) / 2, dtype=float)
 
 
 def true_value(target: Target, integrand: Integrand) -> float:

@@ -120,7 +120,8 @@ def _ghosts(chart: Chart, pinned: Chart, live: list[Placed]) -> Iterator[Placed]
             twins = (new for new in live if new.mark.name == mark.name)
             if not any(np.array_equal((old.x, old.y), (new.x, new.y), equal_nan=True) for new in twins):
                 ghost = replace(mark, name=f"{mark.name} (pinned)", tips=mark.tips if isinstance(mark, Dots) else ())
-                yield replace(old, mark=ghost, style=old.style.as_ghost())
+                y = np.minimum(old.y, layer.top) if index else old.y  # A strip's ghosts stay out of the chart.
+                yield replace(old, mark=ghost, y=y, style=old.style.as_ghost())
 
 
 def placed_marks(chart: Chart, pinned: Chart | None = None) -> list[Placed]:

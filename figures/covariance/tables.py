@@ -13,9 +13,12 @@ def _total(shown: Sum) -> str:
 
 def derivation(result: Result) -> Table:
     moments = result.moments
+    covariance = less_the_gap(moments).total
 
     def line(tex: str, shown: Sum, working: str = "") -> list[Cell]:
-        value = Cell(_total(shown), "truth", strong=True)
+        """Every line ends in the readout's digits, marked ≈ if its working gives others."""
+        adds_up = (shown.sign, shown.total) == ("=", covariance)
+        value = Cell("≈ " * (not adds_up) + covariance, "truth", strong=True)
         return [Cell("= " + tex, tex=True), *answer(working or shown.left, value)]
 
     half_centred = moments.mean_x_times_centred_y

@@ -1,6 +1,7 @@
 """The sentence and readouts of the reliability figure."""
 
 import math
+from itertools import product
 
 from figurebook.core.forecaster import Forecaster
 from figurebook.core.sigmoid import log_odds, log_sigmoid, sigmoid
@@ -21,10 +22,10 @@ def takeaway(inputs: Inputs, result: Result) -> str:
             f"{journey(result.original_ece, result.bins.ece, number)}. {'' if model.is_constant else moral}"
         ).rstrip()
     if inputs.rescale:
-        reason = {0: "the lower it is the better", math.inf: "the higher it is the better"}
+        reason = {0: "lower is always better", math.inf: "higher is always better"}.get(fitted, "all do equally well")
         return (
-            f"No temperature is applied: on {counted(inputs.held_out, 'held-out case')}, "
-            f"{reason.get(fitted, 'all do equally well')}. The true ECE stays at {true_ece}."
+            f"No temperature is best on {counted(inputs.held_out, 'held-out case')}: {reason}. "
+            f"So none is applied, and the true ECE stays at {true_ece}."
         )
     if model.is_constant and result.bins.ece == 0:
         return (
@@ -64,11 +65,11 @@ def _chance(logit: float) -> str:
 
 def _quotation(model: Forecaster) -> tuple[str, str]:
     """A forecast that it does make and gets wrong, a round one if possible, and how often the event follows it."""
-    for said in (90, 70, 10, 30):
+    for least_error, said in product((0.25, 0.05), (90, 70, 10, 30)):
         logit = float(log_odds(said / 100))
         if abs(logit - model.centre) < 2.5 * model.spread:
             z = (logit - model.shift) / model.slope
-            if abs(z - logit) > 0.05:
+            if abs(z - logit) > least_error:
                 return f"{said}%", _chance(z)
     z = max(model.mean + model.sd, model.mean - model.sd, key=lambda z: abs((model.slope - 1) * z + model.shift))
     return _chance(model.slope * z + model.shift), _chance(z)

@@ -239,3 +239,8 @@ def test_no_area_is_measured_while_the_answer_is_hidden():
     assert shown.mark("centred", "Adds").tips == ["A: 15% of its rectangle", "C: 50% of its rectangle"]
     assert all(cell.answer for row in shown.panel("derivation").rows for cell in row[1:])
     assert shown.panel("outcomes").answer
+
+
+def test_every_line_of_the_derivation_ends_in_the_same_digits():
+    for shown in (show(SLUG, probabilities="2,2,1,1"), *random_states(SLUG, 40)):
+        assert {row[2].removeprefix("≈ ") for row in shown.cells("derivation")} == {shown.readouts["Cov[X, Y]"]}, shown

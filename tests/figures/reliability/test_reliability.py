@@ -9,6 +9,7 @@ import pytest
 from scenes import name_of, random_states, show
 from scipy.special import expit, logit
 
+from figurebook.app.render.geometry import placed_marks
 from figurebook.app.render.plotted_data import plotted_csv
 from figurebook.app.state.view import read_view
 from figurebook.core.forecaster import true_bins, true_scores
@@ -75,7 +76,7 @@ def test_a_temperature_at_a_limit_is_not_applied_and_the_page_says_so(values, wo
     shown = show(FIGURE, rescale=True, **values)
     result = shown.result
     assert not result.rescaled and result.forecaster == result.original
-    assert "No temperature is applied" in shown.takeaway and words in shown.takeaway
+    assert "none is applied" in shown.takeaway and words in shown.takeaway
 
 
 def test_the_random_numbers_hold_still_during_a_drag():
@@ -185,7 +186,7 @@ def check_sentence(shown):
         return quoted[1]
     if sentence.startswith("With the log odds divided"):
         return check_rescaling(shown)
-    if "No temperature is applied" in sentence:
+    if "none is applied" in sentence:
         margins = np.where(result.held_out.outcomes, 1, -1) * result.held_out.scores
         cold, hot = (np.logaddexp(0, -margins / t).sum() for t in abs(margins).max() * np.array([0.1, 10]) + 1e-300)
         assert ("lower" if cold < hot else "higher" if cold > hot else "equally") in sentence
@@ -256,3 +257,13 @@ def test_only_the_diagonal_and_the_counts_are_left_visible():
         "Cases in each bin",
     }
     assert all(readout.answer for readout in scene.readouts)
+
+
+def test_the_forecast_that_is_quoted_is_not_one_that_happens_to_be_right():
+    assert "says 70%, the event happens 80.3%" in show("reliability", slope=1.525, shift=-1.3).takeaway
+
+
+def test_pinned_counts_stay_in_their_strip():
+    now, pinned = (show("reliability", slope=slope).panel("binned") for slope in (1, 5))
+    (ghost,) = (placed for placed in placed_marks(now, pinned) if placed.layer and "(pinned)" in placed.mark.name)
+    assert np.nanmax(ghost.y) == now.strip.share
