@@ -193,11 +193,13 @@ def _convert(arguments: argparse.Namespace) -> None:
 def _build(arguments: argparse.Namespace) -> None:
     from figurebook.app.export.site import build_site
     from figurebook.app.lessons.shelf import named_lessons, open_all
+    from figurebook.app.state.authored.files import is_file_name, named_figure
 
-    lessons = open_all(named_lessons(arguments.lessons))
+    lessons = open_all(named_lessons(_open_figures(arguments.lessons)))
+    own = [named_figure(path) for path in arguments.lessons if is_file_name(path.name)]
     _warn(lessons)
     print("Building. The first time, this fetches Python for browsers, which can take a minute.", file=sys.stderr)
-    files = build_site(arguments.output, lessons)
+    files = build_site(arguments.output, lessons, own)
     print(f"Wrote {arguments.output} ({len(files)} files, {sum(map(len, files.values())) / 1e6:.0f} MB)")
     print(f"To see it: python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(arguments.output))}")
 
@@ -281,7 +283,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     convert.add_argument("-o", "--output", type=Path, metavar="FILE.md", help="default: beside it")
 
     build = command("build", _build, "write the book, or your lessons, as a static site with every control live")
-    build.add_argument("lessons", type=Path, nargs="*", metavar="LESSON.md", help="only these, and their figures")
+    build.add_argument(
+        "lessons", type=Path, nargs="*", metavar="FILE", help="only these lessons (.md) and figures (.py)"
+    )
     build.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
 
     report = command("report", _report, "write a self-contained report on a file of predictions")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
 from markupsafe import Markup
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
@@ -13,7 +14,6 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, write_file
 
-from figurebook.app.export.runtime.files import runtime_files
 from figurebook.app.export.site import StaticSite, asset_files
 from figurebook.app.lessons.blocks import exercise_html, figure_html, hides_answers
 from figurebook.app.lessons.model import IMAGES, Exercise, FigureBlock, Lesson, LessonError, rooted
@@ -58,18 +58,25 @@ class FigurebookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
         path = page.file.abs_src_path
         try:
             lesson = read_lesson(blocks.encode(), page.file.src_uri, folder=Path(path).parent if path else None)
-            if lesson.figures:
-                self.site = self.site or StaticSite(runtime_files())
         except LessonError as error:
             above = page.file.content_string.count("\n") - markdown.count("\n")  # MkDocs has cut the front matter.
             raise PluginError(
                 "\n".join(str(replace(each, line=each.line + above)) for each in error.mistakes)
             ) from None
-        except ValueError as error:
-            raise PluginError(str(error)) from None
         if lesson.figures or lesson.exercises:
             self.lessons[page.file.src_uri] = lesson
         return rest
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Any) -> Environment:
+        """Every page has been read, so the figures are known."""
+        self.figures = {block.figure for lesson in self.lessons.values() for block in lesson.figures}
+        try:
+            if self.figures:
+                self.site = StaticSite.of(self.figures)
+                self.lessons = {page: self.site.with_grids(lesson) for page, lesson in self.lessons.items()}
+        except ValueError as error:
+            raise PluginError(str(error)) from None
+        return env
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         """The blocks go in last, so that a search of the site does not find solutions."""
@@ -96,8 +103,7 @@ class FigurebookPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if not self.lessons:
             return
-        figures = {block.figure for lesson in self.lessons.values() for block in lesson.figures}
-        files = self.site.files(figures) if self.site else asset_files()
+        files = self.site.files(self.figures) if self.site else asset_files()
         files |= {IMAGES + name: image for lesson in self.lessons.values() for name, image in lesson.images.items()}
         for name, content in files.items():
             write_file(content, str(Path(config.site_dir, FOLDER, name)))

@@ -4,7 +4,7 @@ import gzip
 import math
 import os
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from urllib.parse import quote
@@ -102,14 +102,19 @@ def store(view: View, grid: Grid, *, progress: bool = True, live: str = "") -> S
     return Stored(grid, _encode(_frames(view, grid, list(product(*grid.values())), progress, live)))
 
 
+def variable(view: View, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of these controls that a grid can vary, and that have an effect in this state."""
+    kinds, unused = declared(view.state.figure.inputs), view.state.scene().unused
+    usable = (name for name in dict.fromkeys(names) if name not in unused)
+    return tuple(name for name in usable if isinstance(kinds[name], Number | Integer | Choice | Flag))
+
+
 def default_vary(view: View) -> tuple[str, ...]:
-    """The figure's own choice, less any control that has no effect in this state."""
-    figure, unused = view.state.figure, view.state.scene().unused
-    kinds = declared(figure.inputs)
-    wanted = view.controls if "controls" in view.options else (*figure.vary, *figure.controls)
-    usable = [name for name in dict.fromkeys(wanted) if name not in unused]
-    usable = [name for name in usable if isinstance(kinds[name], Number | Integer | Choice | Flag)]
-    return tuple(usable[: 2 if "controls" in view.options else len(figure.vary)])
+    """The view's own controls, or else the figure's choice."""
+    figure = view.state.figure
+    if "controls" in view.options:
+        return variable(view, view.controls)[:2]
+    return variable(view, (*figure.vary, *figure.controls))[: len(figure.vary)]
 
 
 def shared_assets(folder: str) -> tuple[dict[str, bytes], assets.Tags]:

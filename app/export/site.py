@@ -1,24 +1,31 @@
 """The book as files for a plain host, at the server's addresses. Python runs in the reader's browser."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import hashlib
+import sys
+from base64 import b64decode
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from markupsafe import Markup
+
+from figurebook.app.export import grids, single_file
 from figurebook.app.export.output import Folder
+from figurebook.app.export.runtime.authored import modules_of, obstacles
 from figurebook.app.export.runtime.files import Runtime, runtime_files
 from figurebook.app.lessons.lecture import SHIPPED
-from figurebook.app.lessons.model import IMAGES, Lesson
+from figurebook.app.lessons.model import IMAGES, Block, FigureBlock, Lesson, Section
 from figurebook.app.lessons.page import course_page, lesson_page
 from figurebook.app.lessons.shelf import book_lessons, open_all
 from figurebook.app.lessons.slides import lesson_slides
 from figurebook.app.pages import assets, element
 from figurebook.app.pages.controls import Kind
-from figurebook.app.pages.figure import figure_page
+from figurebook.app.pages.figure import Stored, figure_page
 from figurebook.app.pages.gallery import gallery_page
 from figurebook.app.pages.templating import render
 from figurebook.app.render.frames import read_frame, to_json
-from figurebook.app.state.view import read_view
-from figurebook.figures import SLUGS, load
+from figurebook.app.state.view import View, panel_names, read_view
+from figurebook.figures import PARTS, SLUGS, load
 from figurebook.figures.figure import AnyFigure
 
 Files = dict[str, bytes]
@@ -27,6 +34,8 @@ _RUNTIME = "runtime/"
 _LESSON = "learn/{}/index.html"
 _SLIDES = "learn/{}/slides.html"
 """Where a lesson's page sends `?present=1`."""
+_GRID_STEPS = (2, 201, 31, 10)
+"""A slider's values in a grid, by how many controls it varies."""
 _PAGES: Mapping[Kind, str] = {"dashboard": "{}/index.html", "embed": "embed/{}/index.html"}
 
 
@@ -48,6 +57,17 @@ def asset_files() -> Files:
 @dataclass(frozen=True)
 class StaticSite:
     runtime: Runtime
+    gridded: Collection[AnyFigure] = ()
+    """Authors' figures that a browser cannot run."""
+    grid_files: Files = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, figures: Iterable[AnyFigure]) -> "StaticSite":
+        """Tells the terminal of each figure that gets a grid."""
+        figures = sorted(figures, key=lambda figure: figure.slug)
+        for why in (gridded := obstacles(figures)).values():
+            print(f"{why}. So the site stores a grid of its frames, with fewer values and controls.", file=sys.stderr)
+        return cls(runtime_files(modules_of(figure for figure in figures if figure not in gridded)), gridded)
 
     @property
     def worker(self) -> str:
@@ -62,9 +82,11 @@ class StaticSite:
         """All but a front page: the scripts, Python, and each figure's pages, element and stored frames."""
         texts = {element.SCRIPT: element.element_script()}
         for figure in figures:
-            texts |= self._pages(figure) | _stored_frames(figure)
+            texts |= (
+                self._grid_pages(figure) if figure in self.gridded else self._pages(figure) | _stored_frames(figure)
+            )
         python = {_RUNTIME + name: content for name, content in self.runtime.files.items()}
-        return asset_files() | {name: text.encode() for name, text in texts.items()} | python
+        return asset_files() | {name: text.encode() for name, text in texts.items()} | python | self.grid_files
 
     def _pages(self, figure: AnyFigure) -> dict[str, str]:
         view = read_view(figure, {})
@@ -75,6 +97,47 @@ class StaticSite:
             pages[name] = figure_page(view, kind, root, tags, complete=True, worker=self.worker)
         return pages
 
+    def _grid_pages(self, figure: AnyFigure) -> dict[str, str]:
+        view = read_view(figure, {})
+        whole = read_view(figure, {"charts": ",".join(panel_names(figure.layout + figure.below))})
+        stored = single_file.store(whole, _grid(view, single_file.default_vary(view)))
+        pages: dict[str, str] = {
+            f"{assets.folder('')}{figure.slug}.html": element.element_markup(figure, self.worker, stored)
+        }
+        for pattern in _PAGES.values():
+            head = assets.served(root_of(name := pattern.format(figure.slug))).head
+            pages[name] = figure_page(
+                view, "export", "", assets.Tags(_slash_script(of_a_grid=True) + head, Markup()), stored
+            )
+        return pages
+
+    def _filed(self, frames: str) -> str:
+        content = b64decode(frames)
+        self.grid_files[name := f"frames/grid-{hashlib.sha256(content).hexdigest()[:12]}.bin"] = content
+        return name
+
+    def _with_grid(self, block: Block, section: Section) -> Block:
+        if not isinstance(block, FigureBlock) or block.figure not in self.gridded:
+            return block
+        view = block.view()
+        grid = _grid(view, single_file.variable(view, view.controls))
+        stored = grids.plan(block, grid, section.heading, section.blocks).stored()
+        linked = [(sets, self._filed(frames)) for sets, frames in stored.linked]
+        return replace(block, stored=Stored(stored.grid, self._filed(stored.frames), linked, filed=True))
+
+    def with_grids(self, lesson: Lesson) -> Lesson:
+        """The lesson as this site shows it. Call it before `files`, which then has its grids."""
+        sections = (
+            replace(each, blocks=tuple(self._with_grid(block, each) for block in each.blocks))
+            for each in lesson.sections
+        )
+        return replace(lesson, sections=tuple(sections))
+
+
+def _grid(view: View, controls: Sequence[str]) -> single_file.Grid:
+    vary = controls[: len(_GRID_STEPS) - 1]
+    return single_file.grid_for(view, vary, _GRID_STEPS[len(vary)])
+
 
 def _stored_frames(figure: AnyFigure) -> dict[str, str]:
     """Where worker-source.js looks for the default and each preset."""
@@ -83,8 +146,8 @@ def _stored_frames(figure: AnyFigure) -> dict[str, str]:
     return {f"{folder}{name}.json": to_json(read_frame(figure, texts)[1]) for name, texts in states.items()}
 
 
-def _slash_script(*, of_a_lesson: bool = False) -> str:
-    return render("built.html", part="head", of_a_figure=False, of_a_lesson=of_a_lesson)
+def _slash_script(*, of_a_lesson: bool = False, of_a_grid: bool = False) -> Markup:
+    return render("built.html", part="head", of_a_figure=False, of_a_lesson=of_a_lesson, of_a_grid=of_a_grid)
 
 
 def _lesson_files(lesson: Lesson, worker: str, home: str) -> Files:
@@ -97,23 +160,25 @@ def _lesson_files(lesson: Lesson, worker: str, home: str) -> Files:
     return {name.format(lesson.name): page.encode() for name, page in pages.items()} | images
 
 
-def build_site(path: Path, lessons: Sequence[Lesson] = ()) -> Files:
-    """Writes these lessons and their figures, or with none the whole book. Returns what it wrote."""
-    is_book, folder = not lessons, Folder(path, "site")
-    lessons = lessons or open_all(book_lessons())
-    figures = {*(map(load, SLUGS) if is_book else ()), *(block.figure for each in lessons for block in each.figures)}
+def build_site(path: Path, lessons: Sequence[Lesson] = (), own: Sequence[AnyFigure] = ()) -> Files:
+    """Writes these lessons, their figures and the figures `own`, or with none the whole book. Returns what it wrote."""
+    is_book, folder = not (lessons or own), Folder(path, "site")
+    lessons = open_all(book_lessons()) if is_book else lessons
+    figures = {*(map(load, SLUGS) if is_book else own), *(block.figure for each in lessons for block in each.figures)}
     pages = [pattern.format(figure.slug) for pattern in _PAGES.values() for figure in figures]
     folder.require_free(["index.html", element.SCRIPT, *pages, *(_LESSON.format(each.name) for each in lessons)])
-    site = StaticSite(runtime_files()) if figures else None
+    site = StaticSite.of(figures) if figures else None
+    lessons = list(map(site.with_grids, lessons)) if site else lessons
     files = site.files(figures) if site else asset_files()
     for lesson in lessons:
         files |= _lesson_files(lesson, site.worker if site else "", "figurebook" if is_book else "Lessons")
     for name in ("index.html", "learn/index.html") if lessons else ():
         licences = root_of(name) + site.licences if site else ""
         files[name] = course_page(lessons, root_of(name), head=_slash_script(), licences=licences).encode()
-    if site and is_book:
+    if site and (is_book or not lessons):
+        parts = PARTS if is_book else {"Figures": [figure.slug for figure in own]}
         files["index.html"] = gallery_page(
-            [each for each in lessons if each.name in SHIPPED], page_tags("./"), licences=site.licences
+            [each for each in lessons if each.name in SHIPPED], page_tags("./"), licences=site.licences, only=parts
         ).encode()
     folder.write(files)
     return files

@@ -8,6 +8,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from figurebook.app.pages.figure import Stored
 from figurebook.app.state.inputs import split_query
 from figurebook.app.state.view import View, read_view
 from figurebook.figures.figure import AnyFigure
@@ -77,6 +78,8 @@ class FigureBlock(Located):
     """From `hide = false`: an unsolved exercise hides its answer's digits here, but no marks."""
     live: tuple[str, ...] = ()
     """The live values and goals that its frames must carry."""
+    stored: Stored | None = None
+    """In a built site, the frames of a figure that a browser cannot run."""
 
     def view(self, **options: str) -> View:
         return read_view(self.figure, split_query(self.query) | options).checked()

@@ -32,7 +32,7 @@ class Slide:
 
 
 def live_figures(root: str, worker: str = "") -> FigureMaker:
-    return lambda _, view: figure_markup(view, "inline", root, worker=worker)
+    return lambda block, view: figure_markup(view, "inline", root, block.stored, worker=worker)
 
 
 def block_html(block: Prose | Exercise) -> Markup:

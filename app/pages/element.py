@@ -6,7 +6,7 @@ import re
 from markupsafe import Markup
 
 from figurebook.app.pages import assets
-from figurebook.app.pages.figure import figure_markup
+from figurebook.app.pages.figure import Stored, figure_markup
 from figurebook.app.pages.templating import render
 from figurebook.app.state.view import View, read_view
 from figurebook.figures.figure import AnyFigure
@@ -23,16 +23,16 @@ def element_script() -> str:
     return re.sub(r"[^\0-\x7f]+", lambda run: json.dumps(run[0])[1:-1], code)
 
 
-def element_markup(figure: AnyFigure, worker: str = "") -> Markup:
+def element_markup(figure: AnyFigure, worker: str = "", stored: Stored | None = None) -> Markup:
     """What an element fetches, as `<slug>.html` among the assets, and turns into the view that it asks for."""
-    return _GUEST.format(figure_markup(read_view(figure, {}), "inline", "./", complete=True, worker=worker))
+    return _GUEST.format(figure_markup(read_view(figure, {}), "inline", "./", stored, complete=True, worker=worker))
 
 
-def rendered_element(view: View, root: str, worker: str = "") -> Markup:
+def rendered_element(view: View, root: str, worker: str = "", stored: Stored | None = None) -> Markup:
     """An element that holds its markup and first frame, and so shows before any script has run."""
     return render(
         "element.html",
         attributes={"figure": view.state.figure.slug, **view.state.changed(), **view.options},
         folder=assets.folder(root),
-        markup=_GUEST.format(figure_markup(view, "inline", root, worker=worker)),
+        markup=_GUEST.format(figure_markup(view, "inline", root, stored, worker=worker)),
     )

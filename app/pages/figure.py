@@ -25,12 +25,21 @@ CHUNK = 12
 """Frames in one request along a slider."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stored:
     """An exported page's grid, and its frames as packed, gzipped base64."""
 
     grid: Mapping[str, Sequence[str]]
     frames: str
+    linked: Sequence[tuple[Mapping[str, str], str]] = ()
+    """Settings of other inputs that a lesson's links give, each with the frames of the same grid."""
+    filed: bool = False
+    """In place of frames, it has the paths of files that hold them, from the site's top level."""
+
+    def spec(self, texts: Mapping[str, str]) -> dict[str, object]:
+        fixed = {name: text for name, text in texts.items() if name not in self.grid}
+        grids = [{"sets": dict(sets), "frames": frames} for sets, frames in [(fixed, self.frames), *self.linked]]
+        return {"vary": list(self.grid), "grids": grids, "filed": self.filed}
 
 
 @dataclass(frozen=True)
@@ -138,7 +147,7 @@ def figure_markup(
         "options": dict(view.options),
         "keys": {tool.key: tool.action for tool in tools if tool.key},
         "frame": frame if whole or complete or stored else _pieces_for(shown, frame),
-        "stored": stored and {"vary": list(stored.grid), "frames": stored.frames},
+        "stored": stored and stored.spec(texts),
         "names": {option: list(usual_names(figure, option)) for option in LISTS} if complete else None,
     }
     return render(

@@ -1,6 +1,6 @@
 """The front page: each figure's own chart, as it stands by default."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from figurebook.app.pages import assets
 from figurebook.app.pages.templating import render
@@ -20,9 +20,18 @@ def _card(slug: str) -> dict[str, object]:
     return {"figure": figure, "picture": still_svg(chart), "labels": labels_html(chart), "alt": chart.description}
 
 
-def gallery_page(lectures: Sequence[object], tags: assets.Tags | None = None, *, licences: str = "") -> str:
-    """`lectures` are lessons. Only a built site has `licences`, those of the Python in it."""
-    cards = {title: [_card(slug) for slug in slugs] for title, slugs in parts().items()}
+def gallery_page(
+    lectures: Sequence[object],
+    tags: assets.Tags | None = None,
+    *,
+    licences: str = "",
+    only: Mapping[str, Sequence[str]] | None = None,
+) -> str:
+    """`lectures` are lessons. Only a built site has `licences`, those of the Python in it.
+
+    `only` gives slugs under their headings, in place of every figure.
+    """
+    cards = {title: [_card(slug) for slug in slugs] for title, slugs in (only or parts()).items()}
     tags = tags or assets.served("./", plots=False)
     return render(
         "gallery.html",

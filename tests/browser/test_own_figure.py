@@ -1,9 +1,19 @@
-"""An author at work, with their figure open beside its file."""
+"""An author's own figure: open beside its file, and in a built site."""
 
+import gzip
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
 from authoring import line_of, write_figure
-from browsing import address, type_value, values, visit
+from browsing import address, slider, type_value, values, visit
+from built_sites import PYTHON_MS, file_host
 from playwright.sync_api import expect
+from scipy import stats
 from serving import Server
+from workers import require_runtime
 
 
 def test_a_page_follows_its_file_and_keeps_its_state(page, tmp_path):
@@ -33,3 +43,73 @@ def test_a_page_follows_its_file_and_keeps_its_state(page, tmp_path):
         write_figure(path)
         expect(said).to_have_text("It is 1 high.")
         assert "Traceback" not in server.log()
+
+
+LESSON = """
+## Far
+
+It is {{ height }} high. [Cube it](?power=3) or [move it](?point=0.1).
+
+```figurebook
+figure = "%s"
+controls = ["power"]
+```
+
+```exercise
+ask = "Make it low."
+goal = "height < 0.002"
+```
+"""
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    """A built site with the example week, a figure that a browser can run, and one that it cannot."""
+    require_runtime()
+    folder = tmp_path_factory.mktemp("course")
+    write_figure(folder / "roc.py", "as np", "as np, sums", "inputs.point**", "sums.same(inputs.point)**")
+    write_figure(folder / "sums.py", text="def same(x):\n    return x\n")
+    lazily = "from scipy import stats; height = stats.binom.pmf(inputs.power, inputs.power, inputs.point)  # Private"
+    write_figure(folder / "tail.py", "height = inputs.point**inputs.power", lazily)
+    for name in ("roc", "tail"):
+        (folder / f"{name}.md").write_text(LESSON % f"{name}.py")
+    week = Path(__file__).parents[2] / "examples" / "week" / "free-throws.md"
+    command = [sys.executable, "-m", "figurebook.app", "build", "roc.md", "tail.md", week, "-o", "site"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"\S+ uses \S+", done.stderr) == [
+        f"tail.py:{line_of(folder / 'tail.py', 'stats')} uses scipy.stats,"
+    ]
+    (modules,) = folder.glob("site/runtime/modules-*.bin")
+    assert b"Private" not in gzip.decompress(modules.read_bytes())
+    with file_host(folder / "site") as url:
+        yield url
+
+
+@pytest.mark.parametrize("path", ["roc/", "tail/", "tail/?present=1#far"])
+def test_a_built_lesson_follows_its_own_figure_by_python_or_by_a_grid(page, course, path):
+    page.goto(f"{course}/learn/{path}")
+    expect(value := page.locator(".live-value").locator("visible=true")).to_have_text("0.250")
+    page.get_by_text("Cube it").click()
+    expect(value).to_have_text("0.125", timeout=PYTHON_MS)
+    slider(page, "power").press("ArrowRight")
+    expect(value).to_have_text("0.0625")
+    page.get_by_role("button", name="move it").click()
+    expect(page.locator(".exercise")).to_contain_text("Right")
+    assert any("runtime/" in url for url in page.requested) == (path == "roc/")
+    assert page.errors == []
+
+
+def test_a_grids_own_page_takes_the_values_that_it_holds(page, course):
+    page.goto(f"{course}/tail/?power=3&point=0.123")
+    expect(page.locator(".said")).to_have_text("It is 0.125 high.")
+    expect(page.locator(".notice")).to_contain_text("does not hold point=0.123")
+
+
+def test_the_example_week_is_live_in_a_built_site(page, course):
+    page.goto(f"{course}/learn/free-throws/")
+    page.get_by_text("7 hits and 1 miss").click()
+    low, high = stats.beta(8, 2).interval(0.95)
+    expect(page.locator("figcaption", has_text="95%")).to_contain_text(f"{low:.1%} and {high:.1%}", timeout=PYTHON_MS)
+    assert not [url for url in page.requested if "spares" in url]
+    assert page.errors == []

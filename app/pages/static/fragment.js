@@ -14,7 +14,9 @@ export function keepFragment(figure) {
   /** @param {string} text */
   function read(text) {
     const asked = Object.entries(Object.fromEntries(new URLSearchParams(text)));
-    const wanted = asked.filter(([name, value]) => Object.hasOwn(spec.values, name) && value !== spec.values[name]);
+    const wanted = asked.filter(
+      ([name, value]) => (name === "preset" || Object.hasOwn(spec.values, name)) && value !== spec.values[name],
+    );
     const held = wanted.filter(([name, value]) => vary.includes(name) && figure.stops(name).includes(value));
     const lacking = wanted.filter((pair) => !held.includes(pair)).map((pair) => pair.join("="));
     const { hide = spec.options.hide, theme } = Object.fromEntries(asked);

@@ -3,11 +3,9 @@
 import { dataOf, find, findAll, jsonIn, optional } from "./dom.js";
 import { LessonSection } from "./lesson-section.js";
 import { mount } from "./mount.js";
-import { Refusal } from "./requests.js";
-import { ownSource, storedSource } from "./sources.js";
 
 /** @import { Figure } from "./figure.js" */
-/** @import { Source, Texts } from "./types.js" */
+/** @import { Texts } from "./types.js" */
 /** @typedef {{ what: () => string, isAnswer?: boolean, done: () => boolean, set: (on: boolean) => void }} Click */
 
 const TEXT_SIZES = { largest: 1.7, smallest: 1.1, step: 0.05 }; // As in slide_layout.py.
@@ -32,36 +30,6 @@ export function fitWords(slide) {
     if (fits()) return words.removeAttribute("tabindex");
   }
   words.tabIndex = 0;
-}
-
-/**
- * An exported figure has a grid for the block's own values, and one for each setting that its section's links give.
- * @param {HTMLElement} holder @param {Figure} figure @returns {Source}
- */
-function sourceIn(holder, figure) {
-  const { stored, values } = figure.spec;
-  if (!stored) return ownSource(figure);
-  const linked = JSON.parse(optional(holder, "script.linked")?.textContent ?? "[]");
-  /** @type {{ sets: Texts, frames: string }[]} */
-  const grids = [{ sets: {}, frames: stored.frames }, ...linked];
-  /** @type {Source[]} */
-  const sources = [];
-  /** @param {Texts} asked @param {Texts} sets */
-  const holds = (asked, sets) =>
-    Object.entries({ ...values, ...sets }).every(([name, text]) =>
-      stored.vary.includes(name) ? figure.stops(name).includes(asked[name]) : asked[name] === text,
-    );
-  /** @param {number} at */
-  const source = (at) => (sources[at] ??= storedSource(figure, { ...stored, frames: grids[at].frames }));
-  source(0);
-  return {
-    get(asked, signal) {
-      const at = grids.findIndex(({ sets }) => holds(asked, sets));
-      return at < 0
-        ? Promise.reject(new Refusal("This file does not hold those values. Reset the figure first."))
-        : source(at).get(asked, signal);
-    },
-  };
 }
 
 /** @param {Figure} figure @param {string | undefined} pin @param {Texts} values */
@@ -138,9 +106,7 @@ export class Slide {
     this.#section = new LessonSection([element], { figureOf, changed });
     /** @readonly @type {Figure[]} */
     this.figures = holders.map((holder) => {
-      const source = (/** @type {Figure} */ figure) => sourceIn(holder, figure);
       const figure = mount(find(holder, ".figurebook"), {
-        source,
         keysOn: document.documentElement,
         actions: { reset },
       });

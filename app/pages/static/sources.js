@@ -95,25 +95,48 @@ function httpSource(figure) {
   };
 }
 
+/** @param {Figure} figure @param {string} frames @param {boolean} filed @returns {Promise<Packed>} */
+async function readGrid(figure, frames, filed) {
+  const zipped = filed
+    ? await (await request(figure.spec.root + frames)).blob()
+    : new Blob([Uint8Array.from(atob(frames), (character) => character.charCodeAt(0))]);
+  return new Response(zipped.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 /**
- * An exported page's frames, in the order of its grid.
+ * Stored frames, in the order of their grid. There is one for the figure's own values, and one for each setting of
+ * its other inputs that a lesson's links give.
  * @param {Figure} figure
  * @param {Stored} stored
  * @returns {Source}
  */
-export function storedSource(figure, stored) {
-  const bytes = Uint8Array.from(atob(stored.frames), (character) => character.charCodeAt(0));
-  /** @type {Packed | null} */
-  let packed = null;
-  const ready = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")))
-    .json()
-    .then((json) => (packed = json));
+function storedSource(figure, { vary, grids, filed }) {
+  /** @type {(Packed | Promise<unknown> | undefined)[]} */
+  const read = [];
+  /** @param {number} at */
+  const open = (at) =>
+    (read[at] ??= readGrid(figure, grids[at].frames, filed).then(
+      (packed) => (read[at] = packed),
+      () => {
+        read[at] = undefined;
+        throw new Refusal("This figure's frames could not be loaded. Move it again to retry.");
+      },
+    ));
+  Promise.resolve(open(0)).catch(() => {}); // The first move tries again.
+
+  /** @param {Texts} values @param {Texts} sets */
+  const holds = (values, sets) =>
+    vary.every((name) => figure.stops(name).includes(values[name])) &&
+    Object.entries(sets).every(([name, text]) => values[name] === text);
 
   /** @param {Texts} values @returns {Frame | Promise<Frame>} */
   function get(values) {
-    if (!packed) return ready.then(() => get(values));
-    const position = stored.vary.reduce(
-      (at, name) => at * figure.stops(name).length + figure.stops(name).indexOf(values[name]),
+    const at = grids.findIndex(({ sets }) => holds(values, sets));
+    if (at < 0) return Promise.reject(new Refusal("This page does not hold those values. Reset the figure first."));
+    const packed = open(at);
+    if (packed instanceof Promise) return packed.then(() => get(values));
+    const position = vary.reduce(
+      (place, name) => place * figure.stops(name).length + figure.stops(name).indexOf(values[name]),
       0,
     );
     return unpack(packed, position) ?? Promise.reject(new Refusal("These values conflict."));

@@ -24,7 +24,7 @@
  * @property {Stored | null} stored
  * @property {Record<string, string[]> | null} names What each list of a view may name, in complete markup.
  */
-/** @typedef {{ vary: string[], frames: string }} Stored */
+/** @typedef {{ vary: string[], grids: { sets: Texts, frames: string }[], filed: boolean }} Stored */
 
 /**
  * Where a figure's frames come from. `get` rejects with a Refusal for bad values; any other error means no answer.

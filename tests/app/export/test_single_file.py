@@ -17,7 +17,7 @@ from figurebook.figures import SLUGS, load
 def exported(name):
     """A page's varied controls with their values, and its frames."""
     spec = json.loads(re.search('class="spec">(.*?)</script>', Path(name).read_text(encoding="utf-8"))[1])
-    packed = json.loads(gzip.decompress(b64decode(spec["stored"]["frames"])))
+    packed = json.loads(gzip.decompress(b64decode(spec["stored"]["grids"][0]["frames"])))
     assert len(set(map(tuple, packed["pieces"]))) == len(packed["pieces"])
     frames = [frame and dict(packed["pieces"][index] for index in frame) for frame in packed["frames"]]
     return {name: spec["inputs"][name]["stops"] for name in spec["stored"]["vary"]}, frames
