@@ -91,8 +91,8 @@ def test_a_half_written_file_is_not_read(tmp_path):
     (path := tmp_path / "a.md").write_text("# One")
     held = shelf.Shelf([path]).own["a"]
     path.unlink()
-    assert not held.is_stale()
+    assert not held.saves.is_stale()
     path.write_text("# Three")
-    assert [held.is_stale(), held.is_stale()] == [False, True]
+    assert [held.saves.is_stale(), held.saves.is_stale()] == [False, True]
     assert held.read().lesson.title == "Three"
-    assert not held.is_stale()
+    assert not held.saves.is_stale()
