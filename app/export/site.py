@@ -40,7 +40,7 @@ _PAGES: Mapping[Kind, str] = {"dashboard": "{}/index.html", "embed": "embed/{}/i
 
 
 def root_of(page: str) -> str:
-    """The site's top level, from a page such as "embed/roc/index.html"."""
+    """The site's top level, from a page such as "embed/SLUG/index.html"."""
     return "../" * page.count("/") or "./"
 
 
