@@ -69,7 +69,8 @@ export async function checkLink(figure, texts) {
     .filter(trusted)
     .filter(([name, text]) => text !== values[name]);
   if (mended.length || link.problems.length || words.includes("pin")) figure.set(Object.fromEntries(mended), true);
-  if (link.problems.length) figure.say(link.problems.join(" "));
+  // The page may have doubted the name of a mark that only this state has.
+  if (link.problems.length || words.length) figure.say(link.problems.join(" "));
 }
 
 /**
