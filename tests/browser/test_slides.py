@@ -1,0 +1,388 @@
+"""The player: stepping, the speaker's window, a save while presenting, and slides from a disk or a built site."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from browsing import expected, hosts, settle, shown, slider, type_value, values, visit
+from built_sites import file_host
+from playwright.sync_api import expect
+from serving import Server
+from workers import require_runtime
+
+from figurebook.app.cli import main
+from figurebook.app.lessons.lecture import SHIPPED, open_lecture
+from figurebook.app.lessons.slide_layout import fit_warnings
+from figurebook.app.state.inputs import split_query
+
+QUESTION = "Guess <b>first</b>: is $x$ {{ auc }} *high*?"
+FIRST = f'[[step]]\nfigure = "roc"\ncaption = "{QUESTION}"\nhide = true\ninputs.separation = 2\npin.separation = 0\n'
+SECOND = '[[step]]\nfigure = "roc"\ncaption = "Second"\nhide = true\ninputs = { separation = 3 }\n'
+THIRD = '[[step]]\nfigure = "sigmoid"\ncaption = "Third"\n'
+
+WORDS = """## Words
+
+::: incremental
+- One
+- Two
+:::
+
+. . .
+
+Three
+
+::: notes
+Say this aloud.
+:::
+
+::: page
+Only to read.
+:::
+"""
+MARKS = """## Marks
+
+The AUC is {{ auc }}, and {{ precision }} of flags are right. Try [no signal](?separation=0.123) or [a wide spread](?spread=2).
+
+```figurebook
+figure = "roc"
+charts = ["scores"]
+controls = ["separation"]
+reveal = ["negatives", "positives"]
+hide = true
+```
+
+::: notes
+It is {{ auc }} now.
+:::
+"""
+EXERCISE = """## Exercise
+
+```exercise
+ask = "Both heads?"
+answer = "1/4"
+solution = "Half of a half."
+```
+"""
+LESSON = "\n".join(["# Talk\n", WORDS, MARKS, EXERCISE])
+
+SMALLEST = """() => {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), sizes = [];
+  while (walker.nextNode()) {
+    const { data, parentElement: part } = walker.currentNode;
+    if (data.trim() && part.checkVisibility({ visibilityProperty: true }) && !part.closest(".unseen"))
+      sizes.push(parseFloat(getComputedStyle(part).fontSize));
+  }
+  return Math.min(...sizes);
+}"""
+SCROLLING = """() => [document.documentElement, ...document.querySelectorAll(".slide, .side, .slide-words, .caption")]
+  .filter((box) => box.scrollHeight > box.clientHeight + 2).map((box) => box.className)"""
+SHARED = (
+    "import sys; from figurebook.app import cli; from figurebook.app.server import addresses;"
+    "addresses.network_hosts = lambda bound: ['lectern.example']; cli.main(sys.argv[1:])"
+)
+
+
+def toml(*steps):
+    return "\n".join(["version = 1", *steps])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lectures")
+    (folder / "my steps.toml").write_text(toml(FIRST, SECOND, THIRD))
+    for name in ("talk.md", "edited.md"):
+        (folder / name).write_text(LESSON)
+    (folder / "edited-steps.toml").write_text(toml(FIRST, SECOND, THIRD))
+    paragraph = "A sentence that goes on for a while, as a lecturer's own will. " * 3
+    (folder / "long.md").write_text("".join(f"## Of {n}\n\n" + f"{paragraph}\n\n" * n for n in (2, 6, 12)))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def hall(browser, folder):
+    names = ("my steps.toml", "talk.md", "edited.md", "edited-steps.toml", "long.md")
+    with Server(*(word for name in names for word in ("--lecture", str(folder / name)))) as server:
+        yield server
+        assert "Traceback" not in server.log()
+
+
+def press(page, key, times=1):
+    for _ in range(times):
+        page.keyboard.press(key)
+
+
+def at_slide(page, number):
+    page.wait_for_function(f"figurebook.step === {number - 1} && !document.querySelector('.figurebook:not(.live)')")
+
+
+def reload(page):
+    page.wait_for_timeout(400)  # The address follows within 350 ms.
+    page.reload()
+    page.wait_for_function("figurebook.step !== undefined")
+
+
+def seen(page):
+    """The words on the screen."""
+    return " ".join(page.locator("#lecture > .screen").inner_text().split())
+
+
+def overlap(one, other):
+    a, b = one.bounding_box(), other.bounding_box()
+    return all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in (("x", "width"), ("y", "height")))
+
+
+def give_the_talk(page):
+    """Every click, forwards and then backwards, by what each shows."""
+    at_slide(page, 0)
+    words = ("Talk", "Words", "One", "Two", "Three", "Marks", "Negatives", "Positives", "32.6%", "heads", "of a half")
+    screens = [
+        *(["Talk"], ["Words"], ["Words", "One"], ["Words", "One", "Two"], ["Words", "One", "Two", "Three"]),
+        *(["Marks"], ["Marks", "Negatives"], ["Marks", "Negatives", "Positives"]),
+        *(["Marks", "Negatives", "Positives", "32.6%"], ["heads"], ["heads", "of a half"]),
+    ]
+
+    def showing():
+        return [word for word in words if word in seen(page)]
+
+    for key, order in (("PageDown", screens), ("PageUp", screens[::-1])):
+        for screen in order:
+            for _ in range(200):
+                if showing() == screen:
+                    break
+                page.wait_for_timeout(50)
+            assert showing() == screen, key
+            assert not re.search("aloud|Only to read", page.content())
+            press(page, key)
+
+
+def follow_the_links(page):
+    press(page, "PageDown", 8)
+    at_slide(page, 2)
+    value = page.locator(".slide .live-value").first
+    for link, auc in (("a wide spread", "0.749"), ("no signal", "0.522")):  # Φ(separation / √(1 + spread²))
+        page.get_by_role("button", name=link).click()
+        expect(value).to_have_text(auc, timeout=120_000)
+
+
+def test_the_clicker_steps_through_lines_marks_and_answers_both_ways(page, hall):
+    page.goto(f"{hall.url}/learn/talk?present=1")
+    give_the_talk(page)
+    follow_the_links(page)
+    assert page.errors == []
+
+
+def test_the_same_slides_play_from_a_disk(page, folder, tmp_path):
+    assert main(["export-lecture", str(folder / "talk.md"), "-o", str(tmp_path), "--steps", "3"]) == 0
+    page.goto((tmp_path / "index.html").as_uri())
+    give_the_talk(page)
+    follow_the_links(page)
+    with page.expect_popup() as opened:
+        press(page, "s")
+    expect(opened.value.locator(".notes")).to_have_text("It is 0.522 now.")
+    assert (hosts(page), page.errors) == (set(), [])
+
+
+def test_the_same_slides_are_live_in_a_built_site(page, folder, tmp_path):
+    require_runtime()
+    assert main(["build", str(folder / "talk.md"), "-o", str(tmp_path)]) == 0
+    with file_host(tmp_path) as url:
+        page.goto(f"{url}/learn/talk?present=1")
+        page.wait_for_url("**/slides.html?*")
+        give_the_talk(page)
+        follow_the_links(page)
+        press(page, "q")
+        expect(page.locator(".room .address")).to_contain_text("/embed/roc/?separation=0.123&spread=2")
+    assert page.errors == []
+
+
+def test_a_toml_step_asks_its_caption_and_steps_while_a_slider_has_focus(page, hall):
+    visit(page, f"{hall.url}/lecture")
+    expect(page.locator(".question")).to_have_text(QUESTION)
+    expect(page.locator("#lecture .count")).to_have_text("1 / 3")
+    slider(page, "threshold").press("ArrowRight")
+    press(page, "PageDown")
+    expect(page.locator(".said")).to_be_visible()
+    expect(page.locator(".caption")).to_have_text(QUESTION)
+    reload(page)
+    settle(page)
+    assert shown(page) == expected("roc", {"separation": "2", "threshold": "1.1"})
+    expect(page.locator(".said")).to_be_visible()
+    press(page, "PageDown")
+    at_slide(page, 2)
+    press(page, "PageUp")
+    at_slide(page, 1)
+    expect(page.locator(".question")).to_be_visible()
+    assert values(page)["threshold"] == "1"
+    visit(page, f"{hall.url}/lecture?separation=4&present=1&step=2")
+    settle(page)
+    assert (page.locator(".caption").inner_text(), shown(page)) == ("Second", expected("roc", {"separation": "4"}))
+    assert page.errors == []
+
+
+@pytest.mark.parametrize(("name", "size"), list(zip(SHIPPED, [(1280, 720), (1024, 768)], strict=True)))
+def test_a_shipped_lecture_runs_to_its_end_without_scrolling(new_page, hall, name, size):
+    page, lesson = new_page(*size), open_lecture(SHIPPED[name])
+    page.goto(hall.url)
+    page.get_by_role("link", name=lesson.title).click()
+    for number, section in enumerate(lesson.sections[1:], 1):
+        at_slide(page, number)
+        view = section.figures[0].view()
+        press(page, "PageDown", "hide" in view.options)
+        assert shown(page) == expected(view.state.figure.slug, view.state.changed())
+        assert page.evaluate(SCROLLING) == [], number
+        assert page.evaluate(SMALLEST) >= (16 if size[0] == 1280 else 14), number
+        press(page, "PageDown")
+    assert page.errors == []
+
+
+def test_text_shrinks_and_then_scrolls_and_only_that_is_warned_of(page, hall, folder):
+    warnings = fit_warnings(open_lecture(folder / "long.md"))
+    assert [(warning.line > 21, warning.field) for warning in warnings] == [(True, "slide")]
+    assert str(warnings[0]) in hall.log()
+    page.goto(f"{hall.url}/lecture?lecture=long")
+    sizes = []
+    for number in (1, 2, 3):
+        press(page, "PageDown")
+        at_slide(page, number)
+        sizes.append(page.locator(".slide-words").evaluate("(box) => parseFloat(getComputedStyle(box).fontSize)"))
+        assert bool(page.evaluate(SCROLLING)) == (number == 3)
+    assert sizes[0] > sizes[1] > sizes[2] > 19
+    (last := page.locator(".slide-words p").last).scroll_into_view_if_needed()
+    expect(last).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_speakers_window_keeps_in_step_both_ways(page, hall):
+    page.goto(f"{hall.url}/learn/talk?present=1&step=1")
+    at_slide(page, 1)
+    with page.expect_popup() as opened:
+        press(page, "s")
+    speaker = opened.value
+    expect(speaker.locator(".notes")).to_have_text(re.compile(r"Say this aloud.\s*Only to read."))
+    expect(speaker.locator(".next-click")).to_have_text("One")
+    expect(speaker.locator(".glimpse > .screen > .slide > header")).to_have_text("Marks")
+    expect(speaker.locator(".elapsed")).not_to_have_text("0:00")
+    press(speaker, "PageDown")
+    expect(page.get_by_text("One", exact=True)).to_be_visible()
+    reload(page)
+    press(page, "PageDown", 3)
+    expect(speaker.locator(".count")).to_have_text("2 / 3")
+    type_value(page, "separation", "0")
+    expect(speaker.locator(".notes")).to_have_text("It is 0.500 now.")
+    speaker.reload()
+    expect(speaker.locator(".count")).to_have_text("2 / 3")
+    press(speaker, "PageUp")
+    at_slide(page, 1)
+    assert "aloud" not in page.content()
+    assert "speaker" not in page.url
+
+
+def test_a_save_keeps_the_place_by_the_section_and_needs_no_reload(page, hall, folder):
+    page.goto(f"{hall.url}/learn/edited?present=1&step=1")
+    at_slide(page, 1)
+    press(page, "PageDown")
+    page.evaluate("window.samePage = true")
+    with page.expect_popup() as opened:
+        press(page, "s")
+    changed = WORDS.replace("One", "First").replace("aloud", "loudly")
+    (folder / "edited.md").write_text("\n".join(["# Talk\n", EXERCISE, MARKS, changed]))
+    at_slide(page, 3)
+    assert (seen(page), page.evaluate("window.samePage")) == ("Words First", True)
+    expect(opened.value.locator(".notes")).to_contain_text("Say this loudly.")
+    (folder / "edited.md").write_text("## Broken\n\n{{ nothing }}")
+    expect(page.locator(".mistakes")).to_contain_text("edited.md:3")
+    assert seen(page) == "Words First"
+
+
+def test_after_an_edit_a_caption_never_stands_over_another_steps_numbers(page, hall, folder):
+    visit(page, f"{hall.url}/lecture?lecture=edited-steps")
+    press(page, "PageDown")
+    type_value(page, "separation", "4")
+    page.wait_for_url(re.compile("separation=4"))
+    left = page.url
+
+    def reopened(*steps):
+        (folder / "edited-steps.toml").write_text(toml(*steps))
+        page.goto("about:blank")
+        page.wait_for_timeout(500)
+        visit(page, left)
+        return page.locator(".caption").text_content(), values(page)["separation"], page.locator(".said").is_visible()
+
+    assert reopened(SECOND, THIRD, FIRST) == (QUESTION, "4", True)
+    assert reopened(SECOND, FIRST.replace("Guess", "Say")) == (QUESTION.replace("Guess", "Say"), "2", False)
+    assert reopened(FIRST.replace("= 2", "= 1")) == (QUESTION, "1", False)
+    assert reopened(SECOND, THIRD) == ("Second", "3", False)
+
+
+def test_the_qr_code_asks_the_projectors_question_and_leaves_it_in_view(page, new_page, folder):
+    with Server("--lecture", str(folder / "my steps.toml"), str(folder / "talk.md"), command=("-c", SHARED)) as server:
+        visit(page, f"{server.url}/lecture")
+        press(page, "q")
+        expect(link := page.locator(".room .address")).to_contain_text("http://lectern.example")
+        assert not overlap(page.locator("dialog.room"), page.locator(".question"))
+        expect(link).to_be_in_viewport(ratio=1)
+        assert link.evaluate("(box) => box.scrollHeight <= box.clientHeight")
+        address = urlsplit(link.inner_text())
+        visit(phone := new_page(390, 800), f"{server.url}{address.path}?{address.query}")
+        expect(phone.locator(".question")).to_have_text(QUESTION)
+        expect(phone.locator(".question")).to_be_visible()
+        assert split_query(address.query).keys() == {"separation", "hide", "pin", "question"}
+
+        page.goto(f"{server.url}/learn/talk?present=1&step=3")
+        at_slide(page, 3)
+        press(page, "q")
+        expect(link).to_have_text(f"http://lectern.example:{server.port}/learn/talk#exercise")
+
+
+def test_the_restart_command_keeps_the_lecture(page, hall, folder):
+    visit(page, f"{hall.url}/lecture")
+    press(page, "q")
+    command = page.locator(".room .unshared pre")
+    expect(command).to_contain_text(f"figurebook serve --lecture '{folder / 'my steps.toml'}' --lecture ")
+    expect(command).to_contain_text(f"--port {hall.port} --share")
+    asked = page.request.get(f"{hall.url}/qr?base={hall.url}/", headers={"Origin": "https://elsewhere.example"})
+    assert asked.json()["command"] == ""
+
+
+def test_an_outage_covers_no_question_and_greys_only_what_is_out_of_date(page, folder):
+    grey = "getComputedStyle(document.querySelector('.chart')).filter !== 'none'"
+    with Server("--lecture", str(folder / "my steps.toml")) as server:
+        visit(alone := page.context.new_page(), f"{server.url}/roc?present=1&hide=1")
+        visit(page, f"{server.url}/lecture")
+        server.kill()
+        for each, banner in ((page, ".trouble"), (alone, ".connection")):
+            expect(each.locator(banner)).to_contain_text("Reconnecting")
+            assert not overlap(each.locator(banner), each.locator(".question"))
+            assert not each.evaluate(grey)
+        alone.close()
+        press(page, "PageDown", 2)
+        at_slide(page, 2)
+        type_value(page, "threshold", "0.25")
+        page.wait_for_function(grey)
+        server.start()
+        expect(page.locator(".trouble")).to_be_empty(timeout=60_000)
+        page.wait_for_function(f"!({grey})")
+
+
+def test_reset_restores_a_steps_pin(page, hall):
+    visit(page, f"{hall.url}/lecture")
+    press(page, "PageDown")
+    auc = page.locator(".readout", has_text="AUC")
+    for presses in (1, 2):  # Unpinned, and then pinned afresh.
+        press(page, "c", presses)
+        expect(auc).not_to_contain_text("from 0.500")
+        page.get_by_role("button", name="Reset").click()
+        expect(auc).to_contain_text("from 0.500")
+
+
+def test_an_exported_lecture_keeps_its_steps_changes_on_reload(page, folder, tmp_path):
+    assert main(["export-lecture", str(folder / "my steps.toml"), "-o", str(tmp_path), "--steps", "3"]) == 0
+    visit(page, (tmp_path / "index.html").as_uri())
+    press(page, "PageDown", 3)
+    at_slide(page, 2)
+    slider(page, "separation").press("End")
+    reload(page)
+    at_slide(page, 2)
+    settle(page)
+    assert shown(page) == expected("roc", {"separation": "5"})
+    expect(page.locator(".said")).to_be_visible()
+    assert (hosts(page), page.errors) == (set(), [])
