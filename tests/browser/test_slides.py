@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from browsing import expected, hosts, settle, shown, slider, type_value, values, visit
-from built_sites import file_host
+from built_sites import built_site, file_host
 from playwright.sync_api import expect
 from serving import Server
 from workers import require_runtime
@@ -24,7 +24,7 @@ WORDS = """## Words
 
 ::: incremental
 - One
-- Two
+- Second
 :::
 
 . . .
@@ -112,11 +112,13 @@ def press(page, key, times=1):
 
 
 def at_slide(page, number):
-    page.wait_for_function(f"figurebook.step === {number - 1} && !document.querySelector('.figurebook:not(.live)')")
+    page.wait_for_function(
+        f"window.figurebook?.step === {number - 1} && !document.querySelector('.figurebook:not(.live)')"
+    )
 
 
 def reload(page):
-    page.wait_for_timeout(400)  # The address follows within 350 ms.
+    page.wait_for_timeout(1750)  # After a burst of changes, the address may be this far behind.
     page.reload()
     page.wait_for_function("figurebook.step !== undefined")
 
@@ -134,9 +136,21 @@ def overlap(one, other):
 def give_the_talk(page):
     """Every click, forwards and then backwards, by what each shows."""
     at_slide(page, 0)
-    words = ("Talk", "Words", "One", "Two", "Three", "Marks", "Negatives", "Positives", "32.6%", "heads", "of a half")
+    words = (
+        "Talk",
+        "Words",
+        "One",
+        "Second",
+        "Three",
+        "Marks",
+        "Negatives",
+        "Positives",
+        "32.6%",
+        "heads",
+        "of a half",
+    )
     screens = [
-        *(["Talk"], ["Words"], ["Words", "One"], ["Words", "One", "Two"], ["Words", "One", "Two", "Three"]),
+        *(["Talk"], ["Words"], ["Words", "One"], ["Words", "One", "Second"], ["Words", "One", "Second", "Three"]),
         *(["Marks"], ["Marks", "Negatives"], ["Marks", "Negatives", "Positives"]),
         *(["Marks", "Negatives", "Positives", "32.6%"], ["heads"], ["heads", "of a half"]),
     ]
@@ -195,6 +209,14 @@ def test_the_same_slides_are_live_in_a_built_site(page, folder, tmp_path):
     assert page.errors == []
 
 
+def test_the_built_book_has_the_shipped_lectures(page):
+    with built_site() as url:
+        for path in SHIPPED.values():
+            page.goto(f"{url}/")
+            page.get_by_role("link", name=(lesson := open_lecture(path)).title).click()
+            expect(page.locator(".question")).to_have_text(lesson.figures[0].caption.striptags())
+
+
 def test_a_toml_step_asks_its_caption_and_steps_while_a_slider_has_focus(page, hall):
     visit(page, f"{hall.url}/lecture")
     expect(page.locator(".question")).to_have_text(QUESTION)
@@ -247,8 +269,8 @@ def test_text_shrinks_and_then_scrolls_and_only_that_is_warned_of(page, hall, fo
         sizes.append(page.locator(".slide-words").evaluate("(box) => parseFloat(getComputedStyle(box).fontSize)"))
         assert bool(page.evaluate(SCROLLING)) == (number == 3)
     assert sizes[0] > sizes[1] > sizes[2] > 19
-    (last := page.locator(".slide-words p").last).scroll_into_view_if_needed()
-    expect(last).to_be_in_viewport(ratio=0.9)
+    press(page, "PageDown", 2)
+    expect(page.locator(".slide-words p").last).to_be_in_viewport(ratio=1)
 
 
 def test_the_speakers_window_keeps_in_step_both_ways(page, hall):

@@ -19,6 +19,8 @@ export class Deck {
       const [markup, notes] = findAll(slide, "template", HTMLTemplateElement);
       return { markup, notes, anchor: dataOf(slide, "anchor"), identity: dataOf(slide, "identity") };
     });
+    /** Differs whenever the slides do. */
+    this.edition = [this.spec.version, ...this.slides.map(({ identity }) => identity)].join();
     holder.remove();
   }
 

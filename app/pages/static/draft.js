@@ -20,4 +20,10 @@ export function changeDraft(change) {
   storage?.setItem(DRAFT, JSON.stringify(draft));
 }
 
-export const isUnsaved = () => !readDraft().saved && readDraft().steps.length > 0;
+export function isUnsaved() {
+  try {
+    return !readDraft().saved && readDraft().steps.length > 0;
+  } catch {
+    return false; // Every page asks, and none should fail for what is stored.
+  }
+}

@@ -23,7 +23,7 @@ export function markUnsaved() {
 class Editor {
   /** A step that has been added here, and is not stored until it is given a caption or is otherwise kept. @type {Step | null} */
   #pending = null;
-  /** What each removal took away, and the stored text that it left. @type {{ before: Draft, after: string }[]} */
+  /** The draft on either side of each removal. @type {{ before: Draft, after: Draft }[]} */
   #removals = [];
   #dialog;
   #root;
@@ -83,7 +83,7 @@ class Editor {
   #remove(change) {
     const before = readDraft();
     this.#change(change);
-    this.#removals.push({ before, after: JSON.stringify(readDraft()) });
+    this.#removals.push({ before, after: readDraft() });
     this.show();
   }
 
@@ -91,14 +91,12 @@ class Editor {
   #undo() {
     const removal = this.#removals.pop();
     if (!removal) return;
-    const { before } = removal;
-    /** @type {Draft} */
-    const after = JSON.parse(removal.after);
+    const { before, after } = removal;
     const at = before.steps.findIndex((step, index) => JSON.stringify(step) !== JSON.stringify(after.steps[index]));
     this.#change((draft) => {
-      if (JSON.stringify(draft.steps) === JSON.stringify(after.steps) && !after.steps.length)
-        Object.assign(draft, before);
-      else draft.steps.splice(at, 0, ...before.steps.slice(at, at + before.steps.length - after.steps.length));
+      draft.steps.splice(at, 0, ...before.steps.slice(at, at + before.steps.length - after.steps.length));
+      draft.title ||= before.title;
+      draft.head ||= before.head;
     });
     this.show();
     optional(this.#dialog, `li:nth-child(${at + 1}) input`)?.focus();
@@ -173,7 +171,7 @@ class Editor {
     link.textContent = step.figure || "as written";
     if (step.figure) link.href = withQuery(this.#root + encodeURIComponent(step.figure), step.query);
     // A field of one line would drop the line breaks of a caption that has some.
-    const caption = step.caption.includes("\n")
+    const caption = /[\r\n]/.test(step.caption)
       ? make("textarea", { name: "caption" })
       : find(row, "[name=caption]", HTMLInputElement);
     find(row, "[name=caption]").replaceWith(caption);

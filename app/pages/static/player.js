@@ -15,7 +15,7 @@ import { switchTheme } from "./theme.js";
 
 /** @import { Deck } from "./deck.js" */
 
-const ADDRESS_MS = 350; // Browsers refuse more frequent changes to the address.
+const ADDRESS = { changes: 5, ms: 1750 }; // Browsers refuse more frequent changes to the address.
 const TOOLS_MS = 2500;
 const FIGURE_TOOLS = ["reset", "ask", "pin"];
 const NO_STEPS = "No steps have been collected in this browser. Add some with a figure's Lecture button.";
@@ -34,6 +34,8 @@ class Player {
   /** Clicks wait for the slide before them, which an exported lecture may still be loading. @type {Promise<unknown>} */
   #turn = Promise.resolve();
   #timer = 0;
+  /** When the address last changed. */
+  #writes = Array.from({ length: ADDRESS.changes }, () => 0);
   #main;
   #deck;
   #speaker;
@@ -174,13 +176,14 @@ class Player {
     if (!this.#timer) this.#writeAddress();
   }
 
-  /** At once, and then no oftener than browsers allow. */
   #writeAddress() {
-    const address = this.#address();
-    this.#timer = 0;
-    if (location.href === new URL(address, location.href).href) return;
-    history.replaceState(null, "", address);
-    this.#timer = setTimeout(() => this.#writeAddress(), ADDRESS_MS);
+    const [address, wait] = [this.#address(), this.#writes[0] + ADDRESS.ms - Date.now()];
+    this.#timer = wait > 0 ? setTimeout(() => this.#writeAddress(), wait) : 0;
+    if (this.#timer || location.href === new URL(address, location.href).href) return;
+    this.#writes = [...this.#writes.slice(1), Date.now()];
+    try {
+      history.replaceState(null, "", address);
+    } catch {} // A sandboxed frame has no address of its own to write.
   }
 
   #showing() {
@@ -189,7 +192,7 @@ class Player {
     const live = slide.figures.map(({ root, frame }) => [root.parentElement?.dataset.figure, frame.live]);
     return {
       index: this.#index,
-      version: this.#deck.spec.version,
+      edition: this.#deck.edition,
       headline: findAll(slide.element, ":scope > header h1, .caption").map(wordsIn).filter(Boolean).join(": "),
       next: slide.next?.what() ?? "",
       live: Object.fromEntries(live),

@@ -21,13 +21,14 @@ export function wordsIn(element) {
 export function fitWords(slide) {
   const words = optional(slide, ".slide-words");
   if (!words) return;
+  words.removeAttribute("tabindex");
   const boxes = [words, ...findAll(words, ".math.block, .wide, pre")];
   const fits = () =>
     words.scrollHeight <= words.clientHeight + 1 && boxes.every((box) => box.scrollWidth <= box.clientWidth + 1);
   const { largest, smallest, step } = TEXT_SIZES;
   for (let size = largest; size > smallest - step / 2; size -= step) {
     words.style.setProperty("--size", size.toFixed(2));
-    if (fits()) return words.removeAttribute("tabindex");
+    if (fits()) return;
   }
   words.tabIndex = 0;
 }
@@ -51,6 +52,14 @@ function showing(parts) {
   const what = () =>
     parts[0].matches("figure") ? "The figure" : wordsIn(optional(parts[0], ".exercise .writing") ?? parts[0]);
   return { what, set, done: () => !parts[0].classList.contains("later") };
+}
+
+/** A clicker has no wheel, so it moves text that scrolls. @param {HTMLElement} slide @param {boolean} down @returns {Click | undefined} */
+function scrolling(slide, down) {
+  const words = optional(slide, ".slide-words[tabindex]");
+  if (!words || (down ? words.scrollHeight - words.clientHeight - words.scrollTop : words.scrollTop) < 2) return;
+  const set = () => words.scrollBy(0, (down ? 0.8 : -0.8) * words.clientHeight);
+  return { what: () => "The rest of the text", done: () => !down, set };
 }
 
 /** @param {HTMLElement} holder @param {Figure} figure @returns {Click[]} */
@@ -115,7 +124,12 @@ export class Slide {
       return figure;
     });
     this.#findClicks(holders);
-    element.addEventListener("toggle", () => fitWords(element), true);
+    /** A hint or a solution. @param {Event} event */
+    function makeRoom({ target }) {
+      fitWords(element);
+      if (target instanceof HTMLDetailsElement && target.open) target.scrollIntoView({ block: "nearest" });
+    }
+    element.addEventListener("toggle", makeRoom, true);
     for (const image of findAll(element, "img")) image.onload = () => fitWords(element);
     fitWords(element);
   }
@@ -169,11 +183,13 @@ export class Slide {
   get next() {
     const asked = this.figures.find(({ options, root }) => options.hide && !root.matches(".guarded"));
     const coming = this.#clicks.filter((click) => !click.done());
-    return asked && !coming.some((click) => click.isAnswer) ? answering(asked) : coming.at(0);
+    return asked && !coming.some((click) => click.isAnswer)
+      ? answering(asked)
+      : (coming.at(0) ?? scrolling(this.element, true));
   }
 
   get last() {
-    return this.#clicks.filter((click) => click.done()).at(-1);
+    return this.#clicks.filter((click) => click.done()).at(-1) ?? scrolling(this.element, false);
   }
 
   remove() {

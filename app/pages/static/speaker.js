@@ -1,12 +1,11 @@
 // The speaker's window: notes, what comes next and a clock. It follows the window that opened it, and passes keys to it.
 
-import { fetchDeck } from "./deck.js";
 import { dataOf, find, findAll, make } from "./dom.js";
 import { fitWords } from "./slide.js";
 import { hearKeys } from "./slide-keys.js";
 
 /** @import { Deck } from "./deck.js" */
-/** @typedef {{ index: number, version: string | null, headline: string, next: string, live: Record<string, string> }} Showing */
+/** @typedef {{ index: number, edition: string, headline: string, next: string, live: Record<string, string> }} Showing */
 
 const ASK_MS = 500;
 const SLIDE_WIDTH = 1280;
@@ -47,7 +46,7 @@ export function linkSpeaker(showing, obey) {
 
 /** @param {HTMLElement} main */
 function runClock(main) {
-  const restart = () => history.replaceState({ started: Date.now() }, "");
+  const restart = () => history.replaceState({ ...history.state, started: Date.now() }, "");
   function tick() {
     const seconds = Math.floor((Date.now() - history.state.started) / 1000);
     find(main, ".elapsed").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -65,7 +64,7 @@ export function showSpeaker(player, deck) {
   player.replaceWith(main);
   document.title = `Notes · ${deck.title}`;
   const [notes, glimpse, screen] = [".notes", ".glimpse", ".screen"].map((selector) => find(main, selector));
-  let [shown, heard, renewing] = [-1, 0, false];
+  let [shown, heard] = [-1, 0];
 
   /** @param {number} index */
   async function turnTo(index) {
@@ -79,12 +78,10 @@ export function showSpeaker(player, deck) {
   }
 
   /** @param {Showing} showing */
-  async function follow({ index, version, headline, next, live }) {
-    if (renewing) return;
-    if (version !== deck.spec.version) {
-      renewing = true;
-      [deck, shown] = [await fetchDeck(location.href).catch(() => deck), -1];
-      renewing = false;
+  function follow({ index, edition, headline, next, live }) {
+    if (edition !== deck.edition && edition !== history.state.reloadedFor) {
+      history.replaceState({ ...history.state, reloadedFor: edition }, "");
+      return location.reload();
     }
     if (index !== shown && deck.slides[index]) turnTo(index);
     find(main, "h1").textContent = headline;
