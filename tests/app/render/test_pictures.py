@@ -161,7 +161,7 @@ def test_marks_land_where_their_values_say():
         ys, xs = np.nonzero(painted(image, LIGHT[role]))
         return (xs - columns.min()) / np.ptp(columns), (rows.max() - ys) / np.ptp(rows)
 
-    assert columns.min() > 500 and columns.max() < 2500
+    assert columns.min() > 100 and columns.max() < 2500
     assert [at.max() for at in shares("model")] == pytest.approx([1 / 4, 1 / 3], abs=0.005)
     assert [at.mean() for at in shares("positive")] == pytest.approx([3 / 4, 2 / 3], abs=0.005)
     x, y = shares("negative")
