@@ -50,6 +50,24 @@ choices = ["Yes", "No"]
 answer = 2
 ```
 """
+HINTED = """
+## A rare illness
+
+Of those whom the test flags, {{ ppv }} are ill.
+
+```figurebook
+figure = "base-rate"
+charts = ["icons"]
+controls = ["prevalence"]
+```
+
+```exercise
+ask = "What share of those flagged are ill?"
+result = "ppv"
+tolerance = 0.005
+hint = "Count the flagged icons."
+```
+"""
 FAR = (
     "## Solved\n\n[Treat the sick](?preset=symptoms): {{ ppv }}.\n\n"
     + "More.\n\n" * 80
@@ -70,6 +88,7 @@ new PerformanceObserver((list) => list.getEntries().forEach((entry) => (shifted 
 def folder(tmp_path_factory):
     folder = shutil.copytree(FROZEN, tmp_path_factory.mktemp("course") / "week")
     (folder / "others.md").write_text(OTHERS)
+    (folder / "hinted.md").write_text(HINTED)
     (folder / "far.md").write_text(FAR)
     shutil.copy(folder / "screening.md", folder / "edited.md")
     (folder / "long.md").write_text((folder / "screening.md").read_text().partition("\n---\n")[2] * 5)
@@ -120,6 +139,17 @@ def test_a_link_wakes_a_figure_that_is_far_away_and_goes_to_it(server, page):
     page.get_by_text("Treat the sick").click()
     expect(page.locator("#solved .live-value")).to_have_text("78.1%")
     expect(page.locator("#solved .stage")).to_be_in_viewport()
+
+
+def test_a_hint_brings_back_the_marks_but_not_the_digits(server, page):
+    page.goto(f"{server.learn}/hinted")
+    section = reach(page, "a-rare-illness")
+    expect(section.get_by_text("True positive")).to_be_hidden()
+    section.get_by_text("Hint", exact=True).click()
+    expect(section.get_by_text("True positive")).to_be_visible()
+    assert "7.76" not in section.evaluate(ON_SCREEN)
+    assert answer(section.locator(".exercise"), "8/103").startswith("Right")
+    assert "7.76%" in section.evaluate(ON_SCREEN)
 
 
 def test_nothing_gives_a_result_away_until_it_is_found(server, page):

@@ -44,11 +44,16 @@ export class Exercise {
     this.#form.onsubmit = (event) => [event.preventDefault(), this.check()];
     this.#form.oninput = () => this.#say(null);
     this.#solution?.addEventListener("toggle", () => this.#solution?.open && this.#keep({ shown: true }));
+    optional(element, ".clue")?.addEventListener("toggle", changed);
     this.#restore(this.#key ? kept(this.#key) : {});
   }
 
   get solved() {
     return !!this.#progress.right;
+  }
+
+  get hinted() {
+    return !!optional(this.element, ".clue[open]");
   }
 
   /** Its answer need no longer be kept from the reader. */

@@ -176,7 +176,8 @@ export class LessonSection {
     const forms = new Set(open.flatMap(({ spec }) => spec.forms ?? []));
     const allSettled = this.exercises.length > 0 && !open.length;
     for (const subject of this.#subjects.values()) {
-      const guarded = open.some(({ spec }) => spec.key) && !("staysDrawn" in subject.holder.dataset);
+      // A hint may send the reader to the marks, so it brings them back. The digits stay hidden.
+      const guarded = open.some(({ spec, hinted }) => spec.key && !hinted) && !("staysDrawn" in subject.holder.dataset);
       const changed = guarded !== subject.guarded || allSettled !== this.#allSettled;
       subject.guarded = guarded;
       if (changed) subject.asking = guarded || (subject.asks && !allSettled);
