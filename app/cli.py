@@ -7,6 +7,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -134,8 +135,9 @@ def _compute(arguments: argparse.Namespace) -> None:
     from figurebook.app.state.inputs import read_state
     from figurebook.app.state.results import describe
 
-    figure, loaded = _figure(arguments)
-    answer = describe(read_state(figure, _settings(arguments.settings)).checked())
+    with redirect_stdout(sys.stderr):  # An author's figure may print.
+        figure, loaded = _figure(arguments)
+        answer = describe(read_state(figure, _settings(arguments.settings)).checked())
     print(json.dumps(answer | ({"data": loaded.summary} if loaded else {}), indent=2, allow_nan=False))
 
 

@@ -297,7 +297,7 @@ class Seed(Integer):
 
 
 class Choice(Input[str]):
-    """One of `options`, which maps each value to the words shown for it.
+    """One of `options`, which lists the values, or maps each to the words shown for it.
 
     When a reader chooses an option on the page, `carry(inputs, option)` gives other inputs to set with it, so that
     something survives the change. Links are not affected.
@@ -311,14 +311,15 @@ class Choice(Input[str]):
         self,
         default: str,
         *,
-        options: Mapping[str, str],
+        options: Mapping[str, str] | Sequence[str],
         carry: Callable[[Any, str], Mapping[str, object]] | None = None,
         label: str = "",
         doc: str = "",
         group: str = "",
     ) -> None:
         super().__init__(default, f"one of {', '.join(options)}", label, doc, group)
-        self.options, self.carry = options, carry
+        self.options = options if isinstance(options, Mapping) else {option: option for option in options}
+        self.carry = carry
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, str) and value in self.options

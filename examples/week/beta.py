@@ -74,7 +74,9 @@ def forecast_chart(inputs, result):
         fb.Dots("Binomial", k, binomial, "accent", keyed=True),
         fb.bars("Beta-Binomial", k, forecast, "truth", keyed=True),
     )
-    across = fb.Axis("Hits", -0.5, inputs.shots + 0.5, ticks=k[:: 1 if inputs.shots <= 12 else 5].tolist(), grid=False)
+    across = fb.Axis(
+        "Number that go in", -0.5, inputs.shots + 0.5, ticks=k[:: 1 if inputs.shots <= 12 else 5].tolist(), grid=False
+    )
     height = fb.covering("Probability", [forecast, binomial], 0.4, 0.7, 1, percent=True)
     description = "The chance of each number of hits, with the rate uncertain and with it fixed at its mean."
     return fb.Chart("forecast", f"The next {fb.counted(inputs.shots, 'shot')}", across, height, marks, description)

@@ -160,5 +160,5 @@ def test_an_element_that_python_rendered_needs_no_markup_or_frame(book, course, 
         page.evaluate("html => (document.body.innerHTML = html)", str(html))
     expect(element.locator(".figurebook.live")).to_be_visible()
     expect_state(element, "roc", separation="2")
-    assert not [url for url in page.requested if url.endswith((".html", ".json"))]
+    assert not [url for url in page.requested if url.partition("?")[0].endswith((".html", ".json"))]
     assert not [error for error in page.errors if "setHTMLUnsafe" not in error]

@@ -15,6 +15,9 @@ from scipy import stats
 from serving import Server
 from workers import require_runtime
 
+from figurebook.app.export.site import build_site
+from figurebook.app.state.authored.files import named_figure
+
 
 def test_a_page_follows_its_file_and_keeps_its_state(page, tmp_path):
     path = write_figure(tmp_path / "power.py")
@@ -104,6 +107,17 @@ def test_a_grids_own_page_takes_the_values_that_it_holds(page, course):
     page.goto(f"{course}/tail/?power=3&point=0.123")
     expect(page.locator(".said")).to_have_text("It is 0.125 high.")
     expect(page.locator(".notice")).to_contain_text("does not hold point=0.123")
+
+
+def test_figures_can_be_built_with_no_lesson(tmp_path):
+    require_runtime()
+    files = build_site(tmp_path / "site", own=[named_figure(write_figure(tmp_path / "power.py"))])
+    assert sorted(name for name in files if name.endswith("index.html")) == [
+        "embed/power/index.html",
+        "index.html",
+        "power/index.html",
+    ]
+    assert re.findall(r'class="card" href="(.*?)"', files["index.html"].decode()) == ["power/"]
 
 
 def test_the_example_week_is_live_in_a_built_site(page, course):

@@ -31,12 +31,13 @@ function opened(python, answer) {
 function storedFrames(figure) {
   const { spec, defaults } = figure;
   const folder = new URL(`${spec.root}frames/${spec.build}/${spec.slug}`, document.baseURI);
+  const fresh = `?${spec.worker?.split("-").pop()}`; // Unlike the build, its hash covers authors' figures.
   /** @param {Texts} texts */
   const queryOf = (texts) => figure.frameQuery({ ...defaults, ...texts }, {});
   const urls = new Map(
     [
-      ...Object.entries(spec.presets).map(([name, texts]) => [queryOf(texts), `${folder}/${name}.json`]),
-      ["", `${folder}.json`],
+      ...Object.entries(spec.presets).map(([name, texts]) => [queryOf(texts), `${folder}/${name}.json${fresh}`]),
+      ["", `${folder}.json${fresh}`],
     ].map(([query, url]) => [query, url]),
   );
   /** @type {Map<string, Frame | Promise<Frame | null>>} */

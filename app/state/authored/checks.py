@@ -35,6 +35,11 @@ def _require(value: object, kind: Any, rule: str, about: object) -> None:
         raise Slip(f"{rule}, not {'None' if value is None else type(value).__name__}.", about)
 
 
+def _require_number(value: Any, rule: str, about: object) -> None:
+    """An array of no dimensions, such as `np.where` makes of numbers, counts as one."""
+    _require(value[()] if isinstance(value, np.ndarray) else value, Real, rule, about)
+
+
 def _check_words(part: object, *texts: str) -> None:
     for field, options in _OPTIONS.items():
         if (word := getattr(part, field, None)) is not None or (field == "role" and hasattr(part, field)):
@@ -77,6 +82,7 @@ def _check_mark(mark: object, chart: Chart, kinds: Kinds) -> None:
     _require(mark, Series | Label | Handle, "A chart's marks must be such things as Line, Dots and Label", chart)
     if isinstance(mark, Series):
         _check_words(mark, "name")
+        _require_number(mark.opacity, "opacity must be a number", mark)
         lengths = _lengths(mark, "x", "y", *["size"] * isinstance(mark, Dots))
         if isinstance(mark, Heat) and np.shape(mark.z) != (wanted := (lengths.get("y"), lengths.get("x"))):
             raise Slip(f"z has the shape {np.shape(mark.z)}, but y and x need {wanted}.", mark)
@@ -84,12 +90,12 @@ def _check_mark(mark: object, chart: Chart, kinds: Kinds) -> None:
             raise Slip("tips must be a list of texts.", mark)
     elif isinstance(mark, Handle):
         _check_handle(mark, kinds)
-        _require(mark.x, Real, "A handle's x must be a number", mark)
-        _require(mark.y, Real, "A handle's y must be a number", mark)
+        _require_number(mark.x, "A handle's x must be a number", mark)
+        _require_number(mark.y, "A handle's y must be a number", mark)
     elif isinstance(mark, Label):
         _check_words(mark, "text")
         for at, places in ((mark.x, ("left", "centre", "right")), (mark.y, ("bottom", "centre", "top"))):
-            if not isinstance(at, Real):
+            if not isinstance(at, Real | np.ndarray) or np.ndim(at):
                 require_among(at, places, "place for a label", mark)
 
 
@@ -97,7 +103,9 @@ def _check_axis(axis: Axis, chart: Chart) -> None:
     _require(axis, Axis, "After its name and title, a Chart takes an Axis for x and one for y", chart)
     _check_words(axis, "label")
     for end in (axis.low, axis.high):
-        _require(end, Real, "The ends of an Axis must be numbers", axis)
+        _require_number(end, "The ends of an Axis must be numbers", axis)
+    for tick in () if axis.ticks is None else axis.ticks:
+        _require_number(tick, "For ticks with words, use a dict or `lanes`. A tick must be a number", axis)
     runs = f"The axis {axis.label!r} runs from {axis.low:g} to {axis.high:g}"
     if not 0 < abs(float(axis.high) - float(axis.low)) < math.inf:
         raise Slip(f"{runs}. Its ends must be finite, and differ: `covering` finds ends for any values.", axis)
@@ -144,7 +152,7 @@ def checked_scene(drawn: object, kinds: Kinds, needed: Collection[str]) -> Scene
     for readout in scene.readouts:
         _require(readout, Readout, "A scene's readouts must each be a Readout", scene)
         _check_words(readout, "label", "note")
-        _require(readout.value, Real, "A readout's value must be one number", readout)
+        _require_number(readout.value, "A readout's value must be one number", readout)
         if not callable(readout.write) or not isinstance(readout.write(readout.value), str):
             raise Slip("After its value, a Readout takes a function that writes it, such as `percent`.", readout)
     for panel in scene.panels:
@@ -174,6 +182,10 @@ def check_declarations(figure: AnyFigure) -> None:
             raise Slip(f"An input cannot be called {name}, which has another meaning in links. Rename it.", name)
         if not kind.accepts(kind.default):
             raise Slip(f"The default of {InputError(name, kind.default, kind.allowed)}", name)
+    if any(isinstance(row, str) for row in (*figure.layout, *figure.below)):
+        raise Slip('layout and below are rows of names, such as [["first", "second"], ["third"]].', "layout")
+    if any(isinstance(pair, str) or len(pair) != 2 for pair in figure.formulas):
+        raise Slip("Each of the formulas must be a pair: a caption, then TeX.", "formulas")
     for name in (*figure.controls, *figure.vary):
         require_among(name, kinds, "input")
     _require_distinct((preset.name for preset in figure.presets), "presets", None)

@@ -8,6 +8,8 @@ from functools import partial, wraps
 from types import FrameType
 from typing import Any, TypeVar
 
+import numpy as np
+
 from figurebook.app.state.authored.checks import Kinds, check_declarations, checked_scene, require_among
 from figurebook.app.state.authored.faults import Author, Place, Slip
 from figurebook.app.state.inputs import input_texts
@@ -62,7 +64,9 @@ def _place_of_slip(author: Author, attempt: Callable[[], object]) -> Place | Non
 
 def _scene(author: Author, draw: Callable[..., object], kinds: Kinds, needed: Collection[str], *given: Any) -> Scene:
     def attempt() -> Scene:
-        return checked_scene(draw(*given), kinds, needed)
+        scene = checked_scene(draw(*given), kinds, needed)
+        readouts = [replace(readout, value=np.asarray(readout.value).item()) for readout in scene.readouts]
+        return replace(scene, readouts=readouts, panels=list(scene.panels))
 
     # A conflict of inputs belongs to whichever function comes first.
     with author.blamed(draw, *[InputError] * (len(given) == 1)):
@@ -128,6 +132,7 @@ def completed(figure: AnyFigure, author: Author | None = None, file_name: str = 
     author = author or Author(getattr(getattr(figure.draw, "__code__", None), "co_filename", "figure"))
     with author.blamed():
         check_declarations(figure)
+        figure = replace(figure, layout=tuple(map(tuple, figure.layout)), below=tuple(map(tuple, figure.below)))
         needed = list(panel_names(figure.layout + figure.below))
         functions = _functions(author, figure, needed)
         result = functions["compute"](inputs := figure.inputs())

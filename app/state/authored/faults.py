@@ -72,7 +72,7 @@ class Author:
 
     def place_of_name(self, name: str) -> Place:
         """The first line that assigns to a name or quotes it, for slips in what is declared only once."""
-        pattern = re.compile(rf"""^\s+{re.escape(name)} *=|["']{re.escape(name)}["']""")
+        pattern = re.compile(rf"""(^|[,(])\s*{re.escape(name)} *=|["']{re.escape(name)}["']""")
         lines = enumerate(linecache.getlines(self.file), 1)
         return self.file, next((number for number, line in lines if pattern.search(line)), 0)
 

@@ -25,7 +25,7 @@ def results(figure, **texts):
 
 
 def test_every_command_takes_a_file_and_the_readouts_are_its_results(run, tmp_path):
-    write_figure(tmp_path / "power.py")
+    write_figure(tmp_path / "power.py", "    x = ", "    inputs.power == 3 and print('Here')\n    x = ")
     answer = run("compute", "./power.py", "power=3").json
     assert answer == {"figure": "power", "inputs": {"power": 3, "point": 0.5}, "results": {"height": 0.125}}
     assert run("list", "power.py").out.startswith("A power: How steep a power is.\n")
@@ -50,6 +50,16 @@ def draw(inputs, result):"""
 def test_a_notebook_needs_no_file():
     exec(POWER, names := {})
     assert dashboard(Figure(inputs=names["Inputs"], draw=names["draw"])).figure.title == "The curve"
+
+
+def test_lists_serve_for_tuples_and_numpys_scalars_for_numbers(run, tmp_path):
+    figure = "FIGURE = fb.Figure(inputs=Inputs, draw=draw, layout=[['curve']], controls=['power'])"
+    choice = "    kind = fb.Choice('a', options=['a', 'b'])\n    point ="
+    write_figure(
+        tmp_path / "a.py", HEIGHT, "np.where(inputs.kind == 'a', 0.5, 1)", "    point =", choice, text=POWER + figure
+    )
+    assert run("compute", "a.py", "kind=b").json["results"] == {"height": 1}
+    assert run("export", "a.py", "-o", "a.html").status == run("export", "a.py", "-o", "a.svg").status == 0
 
 
 def test_a_chart_alone_is_enough(run, tmp_path):
@@ -77,6 +87,9 @@ def test_a_chart_alone_is_enough(run, tmp_path):
         ('"Height", height', '"Height", x', "fb.Scene", "A readout's value must be one number, not ndarray."),
         ('fb.Chart("curve"', 'fb.Chart("my curve"', "fb.Chart", "must be one word"),
         ("[line, knob]", "[line, 3]", "fb.Chart", "not int"),
+        ('"x", 0, 1)', '"x", 0, 1, ticks=["a"])', "across =", "A tick must be a number, not str."),
+        ("[chart])\n", "[chart])\nFIGURE = fb.Figure(inputs=Inputs, draw=draw, layout=['curve'])", "FIGURE", "rows of"),
+        ("[chart])\n", "[chart])\nFIGURE = fb.Figure(inputs=Inputs, draw=draw, vary=['pwer'])", "FIGURE", "'power'?"),
         ("Integer(2,", "Integer(20,", "Integer", "power cannot be 20"),
         ("bounds=(0, 9)", "bounds=(9, 0)", "Integer", "A slider cannot run from 9 to 0."),
         ("    point =", "    title = fb.Flag(True)\n    point =", "title =", "cannot be called title"),
