@@ -35,9 +35,11 @@ def _require(value: object, kind: Any, rule: str, about: object) -> None:
         raise Slip(f"{rule}, not {'None' if value is None else type(value).__name__}.", about)
 
 
-def _require_number(value: Any, rule: str, about: object) -> None:
-    """An array of no dimensions, such as `np.where` makes of numbers, counts as one."""
-    _require(value[()] if isinstance(value, np.ndarray) else value, Real, rule, about)
+def _unwrap(part: object, *fields: str) -> None:
+    """Of numbers, `np.where` and the like make an array of no dimensions. That becomes a number again."""
+    for field in fields:
+        if isinstance(value := getattr(part, field), np.ndarray) and not value.ndim:
+            object.__setattr__(part, field, value.item())
 
 
 def _check_words(part: object, *texts: str) -> None:
@@ -80,9 +82,10 @@ def _check_handle(handle: Handle, kinds: Kinds) -> None:
 
 def _check_mark(mark: object, chart: Chart, kinds: Kinds) -> None:
     _require(mark, Series | Label | Handle, "A chart's marks must be such things as Line, Dots and Label", chart)
+    _unwrap(mark, *(["opacity"] if isinstance(mark, Series) else ["x", "y"]))
     if isinstance(mark, Series):
         _check_words(mark, "name")
-        _require_number(mark.opacity, "opacity must be a number", mark)
+        _require(mark.opacity, Real, "opacity must be a number", mark)
         lengths = _lengths(mark, "x", "y", *["size"] * isinstance(mark, Dots))
         if isinstance(mark, Heat) and np.shape(mark.z) != (wanted := (lengths.get("y"), lengths.get("x"))):
             raise Slip(f"z has the shape {np.shape(mark.z)}, but y and x need {wanted}.", mark)
@@ -90,22 +93,23 @@ def _check_mark(mark: object, chart: Chart, kinds: Kinds) -> None:
             raise Slip("tips must be a list of texts.", mark)
     elif isinstance(mark, Handle):
         _check_handle(mark, kinds)
-        _require_number(mark.x, "A handle's x must be a number", mark)
-        _require_number(mark.y, "A handle's y must be a number", mark)
+        _require(mark.x, Real, "A handle's x must be a number", mark)
+        _require(mark.y, Real, "A handle's y must be a number", mark)
     elif isinstance(mark, Label):
         _check_words(mark, "text")
         for at, places in ((mark.x, ("left", "centre", "right")), (mark.y, ("bottom", "centre", "top"))):
-            if not isinstance(at, Real | np.ndarray) or np.ndim(at):
+            if not isinstance(at, Real):
                 require_among(at, places, "place for a label", mark)
 
 
 def _check_axis(axis: Axis, chart: Chart) -> None:
     _require(axis, Axis, "After its name and title, a Chart takes an Axis for x and one for y", chart)
     _check_words(axis, "label")
+    _unwrap(axis, "low", "high")
     for end in (axis.low, axis.high):
-        _require_number(end, "The ends of an Axis must be numbers", axis)
+        _require(end, Real, "The ends of an Axis must be numbers", axis)
     for tick in () if axis.ticks is None else axis.ticks:
-        _require_number(tick, "For ticks with words, use a dict or `lanes`. A tick must be a number", axis)
+        _require(tick, Real, "For ticks with words, use a dict or `lanes`. A tick must be a number", axis)
     runs = f"The axis {axis.label!r} runs from {axis.low:g} to {axis.high:g}"
     if not 0 < abs(float(axis.high) - float(axis.low)) < math.inf:
         raise Slip(f"{runs}. Its ends must be finite, and differ: `covering` finds ends for any values.", axis)
@@ -152,7 +156,8 @@ def checked_scene(drawn: object, kinds: Kinds, needed: Collection[str]) -> Scene
     for readout in scene.readouts:
         _require(readout, Readout, "A scene's readouts must each be a Readout", scene)
         _check_words(readout, "label", "note")
-        _require_number(readout.value, "A readout's value must be one number", readout)
+        _unwrap(readout, "value")
+        _require(readout.value, Real, "A readout's value must be one number", readout)
         if not callable(readout.write) or not isinstance(readout.write(readout.value), str):
             raise Slip("After its value, a Readout takes a function that writes it, such as `percent`.", readout)
     for panel in scene.panels:

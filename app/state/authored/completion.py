@@ -8,8 +8,6 @@ from functools import partial, wraps
 from types import FrameType
 from typing import Any, TypeVar
 
-import numpy as np
-
 from figurebook.app.state.authored.checks import Kinds, check_declarations, checked_scene, require_among
 from figurebook.app.state.authored.faults import Author, Place, Slip
 from figurebook.app.state.inputs import input_texts
@@ -65,8 +63,7 @@ def _place_of_slip(author: Author, attempt: Callable[[], object]) -> Place | Non
 def _scene(author: Author, draw: Callable[..., object], kinds: Kinds, needed: Collection[str], *given: Any) -> Scene:
     def attempt() -> Scene:
         scene = checked_scene(draw(*given), kinds, needed)
-        readouts = [replace(readout, value=np.asarray(readout.value).item()) for readout in scene.readouts]
-        return replace(scene, readouts=readouts, panels=list(scene.panels))
+        return replace(scene, panels=list(scene.panels))  # So that none is made later, where no fault is caught.
 
     # A conflict of inputs belongs to whichever function comes first.
     with author.blamed(draw, *[InputError] * (len(given) == 1)):

@@ -59,7 +59,9 @@ def test_lists_serve_for_tuples_and_numpys_scalars_for_numbers(run, tmp_path):
         tmp_path / "a.py", HEIGHT, "np.where(inputs.kind == 'a', 0.5, 1)", "    point =", choice, text=POWER + figure
     )
     assert run("compute", "a.py", "kind=b").json["results"] == {"height": 1}
-    assert run("export", "a.py", "-o", "a.html").status == run("export", "a.py", "-o", "a.svg").status == 0
+    assert (
+        run("export", "a.py", "-o", "a.html").status == run("export", "a.py", "pin=default", "-o", "a.svg").status == 0
+    )
 
 
 def test_a_chart_alone_is_enough(run, tmp_path):
