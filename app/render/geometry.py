@@ -44,15 +44,18 @@ class Placed:
 _traced: WeakKeyDictionary[Heat, tuple[tuple[Scale, Scale], list[Placed]]] = WeakKeyDictionary()
 
 
-def _corners(points: Floats) -> Floats:
+def _corners(points: Floats) -> tuple[Floats, Floats]:
     """Without the points in the middle of straight runs, which are most of those along a chart's edge."""
+    path = points[:, 0] + 1j * points[:, 1]
+    kept = np.ones(len(path), dtype=bool)
     # Each of two points that all but coincide would pass for the middle of a run, and their corner would be lost.
-    points = points[np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-7)]
-    before, after = np.diff(points[:-1], axis=0), np.diff(points[1:], axis=0)
-    turning = abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0]) > 1e-12
-    onward = (before * after).sum(axis=1) > 0
-    corners: Floats = points[np.concatenate([[True], turning | ~onward, [True]])]
-    return corners
+    kept[1:] = abs(path[1:] - path[:-1]) > 1e-7
+    path = path[kept]
+    steps = path[1:] - path[:-1]
+    turns = steps[1:] * steps[:-1].conj()
+    kept = np.ones(len(path), dtype=bool)
+    kept[1:-1] = (abs(turns.imag) > 1e-12) | (turns.real <= 0)
+    return path.real[kept], path.imag[kept]
 
 
 def _contours(across: Scale, up: Scale, heat: Heat) -> Iterator[Placed]:
@@ -66,12 +69,13 @@ def _contours(across: Scale, up: Scale, heat: Heat) -> Iterator[Placed]:
         across.place(heat.x), up.place(heat.y), heights, fill_type=FillType.ChunkCombinedOffset
     )
     shade = Area("", (), (), heat.role, opacity=1 - (1 - heat.opacity) ** (1 / len(heat.levels)), answer=heat.answer)
+    style = style_of(shade)
     for level in heat.levels:
         (points,), (offsets,) = generator.filled(sign * level, np.inf)  # type: ignore[misc]
         if points is not None and offsets is not None:
             # Returning to the first point after each ring makes one polygon of islands and holes alike.
-            x, y = _corners(np.insert(points, offsets[2:].astype(int), points[0], axis=0)).T
-            yield Placed(shade, style_of(shade), x, y)
+            joined = np.insert(points, offsets[2:].astype(int), points[0], axis=0) if len(offsets) > 2 else points
+            yield Placed(shade, style, *_corners(joined))
 
 
 def _kept_contours(across: Scale, up: Scale, heat: Heat) -> list[Placed]:
