@@ -65,6 +65,20 @@ goal = "height < 0.002"
 """
 
 
+def test_a_lesson_follows_its_figures_file(page, tmp_path):
+    path = write_figure(tmp_path / "power.py")
+    (tmp_path / "week.md").write_text(LESSON % "./power.py")
+    with Server(str(tmp_path / "week.md")) as server:
+        page.goto(f"{server.url}/learn/week")
+        page.get_by_text("Cube it").click()
+        expect(value := page.locator(".live-value")).to_have_text("0.125")
+        write_figure(path, "inputs.point**inputs.power", "1 / inputs.power")
+        expect(value).to_have_text("0.333")
+        write_figure(path, "import numpy", "import nmupy")
+        expect(page.locator(".mistakes")).to_contain_text(f"power.py:{line_of(path, 'nmupy')}: ModuleNotFoundError")
+        expect(value).to_have_text("0.333")
+
+
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     """A built site with the example week, a figure that a browser can run, and one that it cannot."""

@@ -1,6 +1,7 @@
 """An author's figure on a server: every route, reloading, and what may never run code."""
 
 import json
+import re
 import time
 from urllib.parse import quote
 
@@ -87,6 +88,15 @@ def test_a_lesson_may_name_a_new_file_while_the_server_runs(visitor, folder):
     eventually(lambda: visitor.get("/late/token").status == 200)
 
 
+def test_a_collected_step_keeps_it(visitor):
+    step = {"figure": "power", "caption": "Cubes", "query": "power=3"}
+    saved = visitor.ask("POST", "/lecture/save", json.dumps({"title": "A", "steps": [step]}).encode())
+    (opened,) = visitor.ask("POST", "/lecture/open?name=a.md", saved.text.encode()).json["steps"]
+    assert (opened["figure"], opened["caption"]) == ("power", "Cubes")
+    assert "power=3" in opened["query"]
+    assert "0.125" in visitor.ask("POST", "/lecture", json.dumps({"steps": [step]}).encode()).text
+
+
 def test_it_may_read_a_visitors_file_and_follows_a_save_with_it(visitor, folder):
     assert "must hold one whole number" in visitor.upload("x", "a.txt", "scales").text
     assert visitor.upload("7", "a.txt", "scales").status == 200
@@ -102,9 +112,18 @@ def test_no_request_runs_a_file(visitor, folder):
             assert visitor.get(route.format(name)).status == 404
         assert visitor.get(f"/lecture?lecture={name}").status == 404
     line = f"figure = {json.dumps(path)}"
-    for file in (f"```figurebook\n{line}\n```\n", f'version = 1\ntitle = "A"\n[[step]]\n{line}\n'):
-        assert visitor.ask("POST", "/lecture/open", file.encode()).status == 400
-    steps = {"title": "A", "steps": [{"figure": path, "caption": "", "query": ""}]}
-    assert visitor.ask("POST", "/lecture/save", json.dumps(steps).encode()).status == 400
+    block = f"```figurebook\n{line}\n```\n"
+    assert "named on the command line" in visitor.ask("POST", "/lecture/open?name=a.md", block.encode()).text
+    assert (
+        "no figure" in visitor.ask("POST", "/lecture/open", f'version = 1\ntitle = "A"\n[[step]]\n{line}'.encode()).text
+    )
+    step = {"figure": "power", "caption": "", "query": ""}
+    for draft in (
+        {"steps": [step | {"figure": path}]},
+        {"steps": [step | {"before": block}]},
+        {"steps": [step], "head": block},
+    ):
+        assert re.search("no figure|command line", visitor.ask("POST", "/lecture", json.dumps(draft).encode()).text)
+        visitor.ask("POST", "/lecture/save", json.dumps(draft).encode())
     assert visitor.upload((folder / "unnamed.py").read_text(), "unnamed.py", "scales").status >= 400
     assert not (folder / "ran").exists()
