@@ -13,10 +13,7 @@ const prefixOf = (position) => (position ? `${position + 1}.` : "");
 export function addressOf(deck, index, slide) {
   const now = [...new URLSearchParams(location.search)].filter(([name]) => name === "lecture" || name === "theme");
   const states = slide.figures.flatMap((figure, position) =>
-    [...new URLSearchParams(figure.query(figure.only("pin", "hide")))].map(([name, text]) => [
-      prefixOf(position) + name,
-      text,
-    ]),
+    [...new URLSearchParams(figure.query())].map(([name, text]) => [prefixOf(position) + name, text]),
   );
   const query = toQuery({ ...Object.fromEntries([...now, ...states]), present: "1", step: String(index) });
   return `${location.pathname}?${query}#${index}.${slide.clicked}.${deck.slides[index].identity}`;
