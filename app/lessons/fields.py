@@ -15,7 +15,7 @@ Report = Callable[[int, str, str], None]
 Kinds = Mapping[str, tuple[type | tuple[type, ...], str]]
 """Each field's types, and the words for them."""
 
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
+DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 """tomllib's memory grows with the square of the number of parts in a dotted key."""
 
 _BACKSLASHES = "In double quotes, a backslash starts an escape. Put TeX in single quotes: '…' or '''…'''."
@@ -56,7 +56,7 @@ def _unknown(name: str, known: Kinds | tuple[str, ...]) -> str:
 def read_toml(text: str, line: int, block: str, kinds: Kinds, report: Report) -> Fields | None:
     """The fields that are known and of the right type, or None if the text is not TOML."""
     try:
-        if _DEEP_KEY.search(text):
+        if DEEP_KEY.search(text):
             raise RecursionError
         table = tomllib.loads(text)
     except RecursionError:

@@ -1,10 +1,11 @@
 """Version 1 lecture files, which are TOML: a title and a list of steps."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from figurebook.app.lessons.fields import DEEP_KEY
+from figurebook.app.lessons.figure_blocks import is_plain
 from figurebook.app.lessons.reading import MOST_BYTES
 from figurebook.app.lessons.steps import MOST_STEPS, Draft, Step
 from figurebook.app.state.inputs import StateError, join_query, read_state, write_values
@@ -12,9 +13,6 @@ from figurebook.app.state.view import LISTS, TEXTS, read_pin, read_view, view_qu
 from figurebook.figures import load
 
 VERSION = 1
-
-_DEEP_KEY = re.compile(rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
-"""tomllib's memory grows with the square of the number of parts in a dotted key."""
 
 _FIELDS: dict[str, tuple[type, str]] = {
     "figure": (str, "a figure's slug, in quotes"),
@@ -29,10 +27,6 @@ _FIELDS: dict[str, tuple[type, str]] = {
 }
 
 
-def _is_plain(value: object) -> bool:
-    return isinstance(value, str | float) or (isinstance(value, int) and value.bit_length() <= 64)
-
-
 def _read_step(table: object) -> Step:
     """Raises `StateError` with problems that each start with their field."""
     if not isinstance(table, dict):
@@ -45,7 +39,7 @@ def _read_step(table: object) -> Step:
         if isinstance(value, list) and not all(isinstance(entry, str) for entry in value):
             raise StateError([f"{name}: each name must be in quotes."])
         for key, entry in value.items() if isinstance(value, dict) else ():
-            if not all(map(_is_plain, entry if isinstance(entry, list) else [entry])):
+            if not all(map(is_plain, entry if isinstance(entry, list) else [entry])):
                 raise StateError([f"{name}: {key[:60]} must be a number, a list of numbers, text, true or false."])
     try:
         figure = load(table.get("figure", ""))
@@ -83,7 +77,7 @@ def read_toml_lecture(content: bytes, source: str) -> Draft:
     """Raises `ValueError` with a line for each mistake, naming its step and field."""
     if len(content) > MOST_BYTES:
         raise ValueError(f"{source} is larger than {MOST_BYTES // 10**6} MB, the limit for a lecture file.")
-    if _DEEP_KEY.search(content):
+    if DEEP_KEY.search(content.decode(errors="replace")):
         raise ValueError(f"{source} has a name with more than 50 dotted parts.")
     try:
         document = tomllib.loads(content.decode("utf-8-sig"))

@@ -41,7 +41,7 @@ Only to read.
 """
 MARKS = """## Marks
 
-The AUC is {{ auc }}, and {{ precision }} of flags are right. Try [no signal](?separation=0.123) or [a wide spread](?spread=2).
+AUC {{ auc }}, precision {{ precision }}. Try [no signal](?separation=0.123) or [a wide spread](?spread=2).
 
 ```figurebook
 figure = "roc"
@@ -93,6 +93,8 @@ def folder(tmp_path_factory):
     for name in ("talk.md", "edited.md"):
         (folder / name).write_text(LESSON)
     (folder / "edited-steps.toml").write_text(toml(FIRST, SECOND, THIRD))
+    block = '```figurebook\nfigure = "code-lengths"\ncharts = ["area"]\ncontrols = ["units"]\n```\n'
+    (folder / "pair.md").write_text(f"## Both\n\n{block}\n{block}")
     paragraph = "A sentence that goes on for a while, as a lecturer's own will. " * 3
     (folder / "long.md").write_text("".join(f"## Of {n}\n\n" + f"{paragraph}\n\n" * n for n in (2, 6, 12)))
     return folder
@@ -100,7 +102,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def hall(browser, folder):
-    names = ("my steps.toml", "talk.md", "edited.md", "edited-steps.toml", "long.md")
+    names = ("my steps.toml", "talk.md", "edited.md", "edited-steps.toml", "long.md", "pair.md")
     with Server(*(word for name in names for word in ("--lecture", str(folder / name)))) as server:
         yield server
         assert "Traceback" not in server.log()
@@ -383,6 +385,14 @@ def test_an_outage_covers_no_question_and_greys_only_what_is_out_of_date(page, f
         server.start()
         expect(page.locator(".trouble")).to_be_empty(timeout=60_000)
         page.wait_for_function(f"!({grey})")
+
+
+def test_two_figures_on_a_slide_keep_their_own_controls(page, hall):
+    visit(page, f"{hall.url}/learn/pair?present=1#both")
+    page.get_by_label("Nats").last.check()
+    reload(page)
+    for name, position in (("Bits", 0), ("Nats", 1)):
+        expect(page.get_by_role("radio", name=name).nth(position)).to_be_checked()
 
 
 def test_reset_restores_a_steps_pin(page, hall):

@@ -95,6 +95,14 @@ function askCaption(holder) {
   holder.classList.add("asked");
 }
 
+/** Figures share the slide's document, so each needs ids and radio names of its own. @param {HTMLElement} holder @param {number} position */
+function setApart(holder, position) {
+  if (!position) return;
+  for (const name of ["id", "for", "name"])
+    for (const part of findAll(holder, `.control [${name}]`))
+      part.setAttribute(name, `${part.getAttribute(name)}-${position}`);
+}
+
 export class Slide {
   #section;
   /** @type {Click[]} */
@@ -106,6 +114,10 @@ export class Slide {
     this.element = element;
     const holders = findAll(element, ".lesson-figure");
     holders.forEach(askCaption);
+    holders.forEach(setApart);
+    // A link to a figure that is only on the page has nothing to move.
+    for (const link of findAll(element, "a.sets"))
+      if (!holders.some(({ dataset }) => dataset.figure === link.dataset.figure)) link.replaceWith(...link.childNodes);
     for (const part of findAll(element, "dialog.room, dialog.keys")) part.remove(); // The player has its own.
     for (const root of findAll(element, ".fills")) root.classList.remove("fills");
     /** @param {string} number */
