@@ -10,7 +10,7 @@ from itertools import chain, islice
 import polars as pl
 
 from figurebook.app.predictions.errors import NOT_A_TABLE, DataError
-from figurebook.app.predictions.grid import Grid, Progress, from_rows
+from figurebook.app.predictions.grid import Grid, Progress, from_rows, stripped
 from figurebook.app.predictions.limits import HEAD_ROWS, check_shape
 from figurebook.app.predictions.words import is_number
 
@@ -24,6 +24,8 @@ _CLUTTER = (
     (b"\x1a", r"\x1a", ""),
     (b"\xef", r"\x{feff}", ""),
 )
+_PADDING = b' \t\v\f"'
+"""Quotes may enclose a line end."""
 _WEKA_PRINTED = r"(?m)^ *inst# +actual +predicted +error "
 
 
@@ -57,12 +59,12 @@ def read_delimited(text: bytes, progress: Progress) -> Grid:
 
 def _pieces(text: bytes, size: int, progress: Progress) -> Iterator[bytes]:
     """Whole lines. A line end after an odd number of quotes is inside a cell, so a later one is tried."""
-    start = 0
+    start, is_quoted = 0, b'"' in text
     while start < len(text):
         stop, quotes = start, 0
         for reach in (size, *[0] * HEAD_ROWS):
             end = found.end() if (found := _LINE_END.search(text, stop + reach)) else len(text)
-            stop, quotes = end, quotes + text.count(b'"', stop, end)
+            stop, quotes = end, quotes + (is_quoted and text.count(b'"', stop, end))
             if quotes % 2 == 0:
                 break
         yield text[start:stop]
@@ -94,9 +96,12 @@ def _batches(pieces: Iterator[pl.Series], separator: str, width: int) -> Iterato
             schema=dict.fromkeys(map(str, range(width)), pl.String),
             truncate_ragged_lines=True,
             missing_columns="insert",
+            empty_string_is_null=False,
         ).slice(1)
         done += len(batch)
-        yield batch
+        # Stripping costs as much as splitting, and a program's output seldom needs it.
+        is_bare = raw.isascii() and not any(sign in raw for sign in _PADDING if sign != ord(separator))
+        yield batch.fill_null("") if is_bare else stripped(batch)
 
 
 def _head(text: pl.Series) -> list[str]:

@@ -21,7 +21,7 @@ UNSAVED_FORMULA = "=(no saved value)"
 @dataclass(frozen=True, eq=False)
 class Grid:
     batches: Iterable[pl.DataFrame]
-    """Strings, or null, all of one width. Blank rows are kept, so rows have the numbers that a spreadsheet shows."""
+    """Stripped strings, all of one width. Blank rows are kept, so rows have the numbers that a spreadsheet shows."""
     separator: str = ""
     """Empty, except for delimited text."""
     ragged: bool = False
@@ -29,6 +29,10 @@ class Grid:
     first_column: int = 1
     names: Sequence[str] | None = None
     """Of the columns, in a format that has no header row."""
+
+
+def stripped(cells: pl.DataFrame) -> pl.DataFrame:
+    return cells.select(pl.all().str.strip_chars().fill_null(""))
 
 
 def from_rows(rows: Iterable[Sequence[str]], width: int) -> Iterator[pl.DataFrame]:
@@ -44,4 +48,4 @@ def from_rows(rows: Iterable[Sequence[str]], width: int) -> Iterator[pl.DataFram
 
     frames = steps()
     while batch := list(islice(frames, BATCH_CELLS // _PYTHON_CELLS)):
-        yield pl.concat(batch, rechunk=True)
+        yield stripped(pl.concat(batch, rechunk=True))

@@ -25,6 +25,11 @@ def check_bytes(size: int) -> None:
         raise TooLarge(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB ({size:,} bytes). {FEWER}")
 
 
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TooLarge(f"Unpacked, the file is larger than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. {FEWER}")
+
+
 def check_shape(rows: int, columns: int, *, spare_rows: int = 0) -> None:
     """`spare_rows` allows for a header and titles, before they have been found."""
     if rows - spare_rows > MAX_ROWS:

@@ -60,12 +60,19 @@ class NumberReader:
         return "" if point == comma else "." if point < comma else ","
 
     def _read(self, cells: pl.Series) -> None:
-        values = numbers(cells, self._mark or ".")
-        self._unread.note(cells, values.is_null(), self._rows)
-        percentages = cells.str.ends_with("%")
-        self._percentages |= percentages.any()
-        self._bare.note(cells, ~percentages & (values.abs() > 1), self._rows)
-        self._doubles += values.to_numpy().tobytes()
+        values = _plain_numbers(cells, mark := self._mark or ".")
+        if is_dressed := values.has_nulls() or values.is_nan().any():
+            values = numbers(cells, mark)
+            self._unread.note(cells, values.is_null(), self._rows)
+        doubles = values.to_numpy()
+        # Percentages are looked for only among numbers that were not plain, since that costs as much as parsing.
+        bare = np.abs(doubles) > 1
+        if is_dressed and (percentages := cells.str.ends_with("%")).any():
+            self._percentages = True
+            bare &= ~percentages.to_numpy()
+        if bare.any():
+            self._bare.note(cells, pl.Series(bare), self._rows)
+        self._doubles += doubles.data
 
 
 def _differences(cells: pl.Series) -> pl.Series:
@@ -76,14 +83,16 @@ def _differences(cells: pl.Series) -> pl.Series:
 
 def numbers(cells: pl.Series, decimal: str) -> pl.Series:
     """Doubles, with null for whatever is not a number when `decimal` is the decimal mark."""
-    if decimal == ".":
-        quick = cells.cast(pl.Float64, strict=False)
-    else:
-        quick = cells.str.replace_many([",", "."], [".", "!"]).cast(pl.Float64, strict=False)
+    quick = _plain_numbers(cells, decimal)
     if quick.has_nulls():
         rest = quick.is_null().arg_true()
         quick = quick.scatter(rest, _dressed_numbers(cells.gather(rest), decimal))
     return quick.fill_nan(None)
+
+
+def _plain_numbers(cells: pl.Series, decimal: str) -> pl.Series:
+    pointed = cells if decimal == "." else cells.str.replace_many([",", "."], [".", "!"])
+    return pointed.cast(pl.Float64, strict=False)
 
 
 def _dressed_numbers(cells: pl.Series, decimal: str) -> pl.Series:

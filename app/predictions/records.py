@@ -7,8 +7,11 @@ from contextlib import contextmanager
 import polars as pl
 
 from figurebook.app.predictions.errors import DataError
-from figurebook.app.predictions.grid import BATCH_CELLS, Grid, Progress
-from figurebook.app.predictions.limits import MAX_VECTOR, check_shape
+from figurebook.app.predictions.grid import BATCH_CELLS, Grid, Progress, stripped
+from figurebook.app.predictions.limits import MAX_VECTOR, check_shape, check_unpacked
+
+_FIRST_ROWS = 256
+_BATCH_BYTES = 30_000_000
 
 
 def read_parquet(data: bytes, progress: Progress) -> Grid:
@@ -46,12 +49,16 @@ def _grid(frame: pl.LazyFrame, rows: int, kind: str, progress: Progress) -> Grid
     texts = frame.select(text.alias(str(place)) for place, (_, text) in enumerate(columns))
 
     def batches() -> Iterator[pl.DataFrame]:
-        step = max(5 * BATCH_CELLS // len(columns), 1)
-        for start in range(0, rows, step):
+        # Parquet does not state its size as text, so the steps start small, and each is measured before it is used.
+        start, step, unpacked = 0, _FIRST_ROWS, 0
+        while start < rows:
             with _reading(kind):
                 batch = texts.slice(start, step).collect()
-            yield batch
-            progress(start / rows)
+            size = sum(batch.select(pl.all().str.len_bytes().cast(pl.Int64).sum()).row(0))
+            check_unpacked(unpacked := unpacked + size)
+            yield stripped(batch)
+            progress((start := start + step) / rows)
+            step = max(min(8 * step, 5 * BATCH_CELLS // len(columns), step * _BATCH_BYTES // (size + 1)), 1)
 
     return Grid(batches(), names=[name for name, _ in columns])
 

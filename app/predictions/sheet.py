@@ -76,11 +76,11 @@ def _rows_are(count: int, kind: str) -> str:
 
 
 def _filled(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """The rows that are not blank, stripped and numbered."""
+    """The rows that are not blank, numbered."""
     done = 0
-    for batch in batches:
-        cells = batch.select(pl.all().str.strip_chars().fill_null(""))
-        filled = cells.select(pl.any_horizontal(pl.all() != "")).to_series()
+    for cells in batches:
+        if not (filled := cells.to_series(0) != "").all():
+            filled = cells.select(pl.any_horizontal(pl.all() != "")).to_series()
         cells = cells.with_columns(pl.int_range(done + 1, done + 1 + len(cells), eager=True).alias(_ROW))
         done += len(cells)
         if filled.any():

@@ -103,8 +103,8 @@ def _naming(pattern: str, unless: str = r"(?!)") -> Callable[[str], bool]:
 
 _FILLERS = {"is", "has", "of", "the", "flag", "class", "raw", "mean", "final", "calibrated", "test", "val", "cv"}
 _TRUTH = r"y?true|truth|actuals?|obs|observed|gold|gt|groundtruth|reference"
-_PROBABILITY = r"p|pr|y?probs?|y?probas?|probabilit\w+|phat|posterior|softmax|sigmoid"
-_PREDICTION = r"y?preds?|predict\w*|y?hat|oof|forecasts?|fitted"
+_PROBABILITY = r"p|pr|y?probs?|y?probas?|probabili\w+|wahrscheinlichkeit|概率|phat|posterior|softmax|sigmoid"
+_PREDICTION = r"y?preds?|pr[eé]di[ctk]\w*|vorhersage|预测|y?hat|oof|forecasts?|fitted"
 _FAMILY = (
     r"model|classifier|clf|baseline|ensemble|blend|stack\w*|forest|rf|logistic|logreg|lr|glm\w*|svm|svc|bayes|nb|knn"
     r"|tree|\w*boost\w*|xgb|l?gbm|lgb|lightgbm|mlp|nn|cnn|lstm|\w*bert|resnet"
@@ -137,7 +137,9 @@ names_id = _naming(
 )
 names_group = _naming(rf"{_GROUP}|^wflow id$|^variable$")
 names_weights = _naming(
-    r"\b(weights?|wts?|wgts?|ipw|iptw)\b|^w$", unless=rf"\b(kg|g|lbs?|body|birth|molecular|net|gross|{_SCORE})\b"
+    r"\b((p|s|samp|sample|case|survey|final)?(weights?|wts?|wgts?)|ipw|iptw"
+    r"|pesos?|poids|pond[eé]ra\w+|gewicht\w*|waga|vikt|вес|权重|重み)\b|^w$",
+    unless=rf"\b(kg|g|lbs?|body|birth|molecular|net|gross|{_SCORE})\b",
 )
 names_counts = _naming(
     r"^(counts?|cnt|n|num|freq|frequency|cases|len|(n|num|number of) (rows|obs|cases|samples)|row count)$"

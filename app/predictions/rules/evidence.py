@@ -41,11 +41,12 @@ def mostly_probabilities(column: Column) -> bool:
 
 
 def numbers_the_rows(column: Column) -> bool:
-    """Counts up from 0 or 1, or is the shuffled index that pandas writes with no heading."""
+    """Counts up, or is the shuffled index that pandas writes with no heading."""
     values = column.values
     if values is None or column.number_fault or not column.is_whole or not math.isfinite(sum(column.span)):
         return False
-    if len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all():
+    may_count = len(values) >= ENOUGH_ROWS or (len(values) > 2 and values[0] in (0, 1))
+    if may_count and (np.diff(values) == 1).all():
         return True
     # Joined folds or models repeat their indices.
     return (
@@ -69,6 +70,24 @@ def favours(score: Column, truth: Column, place: int) -> float:
     # Each side is sampled alone, or a rare class could be missed.
     inside, outside = (sampled(score.values[rows]).astype(np.float64) for rows in (marked, ~marked))
     return area(np.arange(len(inside) + len(outside)) < len(inside), np.concatenate([inside, outside]))
+
+
+def separation(labels: Column, score: Column) -> float:
+    """How far from one half the AUC is, for whichever of the commonest labels the score tells apart best."""
+    codes, values = sampled(labels.codes), sample(score)
+    return max(abs(area(codes == place, values) - 0.5) for place in np.argsort(labels.sizes)[-3:])
+
+
+def follows(labels: Column, score: Column) -> bool:
+    """The separation is more than two and a half standard errors of an AUC that is due to chance."""
+    rows = len(sampled(labels.codes))
+    share = max(labels.sizes) / len(labels.codes)
+    return separation(labels, score) * math.sqrt(12 * rows * share * (1 - share)) > 2.5
+
+
+def is_nearly_cut(labels: Column, score: Column) -> bool:
+    """One threshold would divide the two labels, but for a few rows."""
+    return len(labels.labels) == 2 and len(labels.codes) >= ENOUGH_ROWS and separation(labels, score) > 0.45
 
 
 def highest_class(score: Column, truth: Column) -> int:

@@ -108,7 +108,8 @@ def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, la
     if not guesses:
         alike = [column for column in columns if len(column.labels) > 1 and evidence.shares_labels(column, truth)]
         if is_high and (alike or (is_called and len(truth.codes) > 3)):
-            raise question(alike, f"Column {quoted(score.name)} is never below {scale / classes:.2g}. ")
+            advice = "" if alike else f"To be used, predictions must spell their labels as {quoted(truth.name)} does. "
+            raise question(alike, f"Column {quoted(score.name)} is never below {scale / classes:.2g}. {advice}")
         return None
     guess = guesses[0]
     is_cut = classes == 2 and evidence.cut_gap(guess, score) >= 0
@@ -118,6 +119,11 @@ def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, la
         return None
     if is_high and len(guesses) == 1 and (is_called or not is_cut):
         return guess
+    if classes == 2 and not is_cut and _gives_the_truth_away(score, guess, truth):
+        raise DataError(
+            f"Column {quoted(score.name)} is below one half exactly where {quoted(guess.name)} is wrong, so it is the "
+            "probability of each row's true label. Save the probability of the positive label instead."
+        )
     may_be = is_called or classes > 2 or _is_high_for_each(guess, score) or _is_cut_once_turned(guess, score)
     if is_high or (may_be and not is_cut and (is_called or evidence.mostly_probabilities(score))):
         raise question(guesses)
@@ -135,6 +141,13 @@ def _is_verdict(truth: Column) -> bool:
         bool({"correct", "right", "hit"} & set(words.split_name(truth.name).split()))
         and words.plainly_positive(truth.labels) is not None
     )
+
+
+def _gives_the_truth_away(score: Column, guess: Column, truth: Column) -> bool:
+    places = np.array(words.places(guess.labels, truth.labels))
+    right, values = places[sampled(guess.codes)] == sampled(truth.codes), evidence.sample(score)
+    could_tell = len(right) >= evidence.ENOUGH_ROWS and len(guess.labels) == 2 and not right.all()
+    return could_tell and bool(np.where(right, values >= 0.5, values <= 0.5).all() and (values < 0.5).any())
 
 
 def _is_high_for_each(guess: Column, score: Column) -> bool:

@@ -48,6 +48,7 @@ def likely_models(columns: Sequence[Column], truth: Column, labels: Sequence[str
     graded = [model for model in candidates if model not in decisions] or (decisions if len(labels) == 2 else [])
     graded = [model for model in graded if not _is_constant(model)] or graded
     chosen = _by_rank(_without_echoes(graded), has_prediction=any(map(is_prediction, decisions)))
+    chosen = chosen or _cut_by(decisions, graded)
     if len(labels) > 2:
         chosen = [model for model in chosen if isinstance(model, Family)] or chosen
 
@@ -109,6 +110,14 @@ def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
     if probabilities and (probabilities == models or all(model in hinted for model in probabilities)):
         return probabilities
     return models if (len(models) == 1 or hinted == models) and (not has_prediction or hinted) else []
+
+
+def _cut_by(decisions: Sequence[Column], models: Sequence[Model]) -> list[Model]:
+    """Where names say nothing, the probabilities are a model's if each has its cut beside it."""
+    lone = [model for model in models if isinstance(model, Column) and _holds_probabilities(model)]
+    could_tell = 0 < len(lone) <= MAX_MODELS and len(evidence.sample(lone[0])) >= evidence.ENOUGH_ROWS
+    are_cut = could_tell and all(any(evidence.cut_gap(flag, score) >= 0 for flag in decisions) for score in lone)
+    return [*lone] if are_cut and not any(_is_named(model) for model in models) else []
 
 
 def _is_rival(column: Column, sure: Sequence[Model]) -> bool:

@@ -64,8 +64,10 @@ def _repeats_the_cases(column: Column, truth: Column, ids: Column | None) -> boo
     groups = np.argsort(column.codes, kind="stable").reshape(len(column.labels), -1)
     if ids and _aligned(groups, ids, truth) is not None:
         return True
-    # Stratified folds may repeat their labels too.
     labels = truth.codes[groups]
+    if column.sizes[0] >= evidence.ENOUGH_ROWS:  # The rows may have been sorted or shuffled since they were stacked.
+        labels.sort()
+    # Stratified folds may repeat their labels too.
     return not words.names_bookkeeping(column.name) and bool((labels == labels[0]).all()) and len(set(labels[0])) > 1
 
 

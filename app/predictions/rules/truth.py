@@ -55,14 +55,14 @@ class _Search:
         doubts = {
             column: doubt
             for column in _some(titled or likely)
-            if (doubt := self._why_a_prediction(column, has_rival=len(likely) > 1))
+            if (doubt := self._why_a_prediction(column, [rival for rival in likely if rival is not column]))
         }
         rest = [column for column in likely if column not in doubts]
         named = [column for column in rest if column in titled or (not titled and self._is_scored_by_name(column))]
         if len(named) == 1 and (named[0] not in titled or self._holds_against(named[0], rest)):
             return named[0]
         unfit = self._why_the_named_column_is_unfit()
-        if len(rest) == 1 and not titled and not unfit:
+        if len(rest) == 1 and not titled and not unfit and not (unfit := self._why_a_feature(rest[0])):
             return rest[0]
         raise self._question(named if len(named) > 1 else likely, list(doubts), next(iter(doubts.values()), unfit))
 
@@ -81,7 +81,8 @@ class _Search:
             return False
         if words.names_labels(name):
             return size <= 2 or words.names_only_labels(name) or not evidence.numbers_the_rows(column)
-        if words.names_scores(name) or words.names_bookkeeping(name) or evidence.holds_splits(column):
+        is_flag = words.names_id(name) and words.plainly_positive(column.labels) is not None  # `case`, against control.
+        if words.names_scores(name) or (words.names_bookkeeping(name) and not is_flag) or evidence.holds_splits(column):
             return False
         if size == 1:  # A remark that is the same in every row is no label, though a column of zeros may be.
             return words.is_positive(column.labels[0]) is not None
@@ -110,11 +111,11 @@ class _Search:
         fitting = [column for column in fitting or columns if len(column.labels) in self.widths] or fitting or columns
         return _distinct([column for column in columns if column in fitting or words.names_only_labels(column.name)])
 
-    def _why_a_prediction(self, column: Column, has_rival: bool) -> str:
+    def _why_a_prediction(self, column: Column, rivals: Sequence[Column]) -> str:
         """A cut of the score is a prediction. A perfect classifier looks the same, so a lone column needs more."""
         if self._guesses_of(column):
             return ""
-        name, rows = quoted(column.name), len(column.codes)
+        name, rows, has_rival = quoted(column.name), len(column.codes), bool(rivals)
         is_contested = has_rival and words.names_labels(column.name)
         for score in self.scores:
             room = evidence.cut_gap(column, score)
@@ -122,6 +123,12 @@ class _Search:
             crowded = room <= min(8 / rows + 0.011, 0.19) * (score.span[1] - score.span[0])
             if room >= 0 and (is_contested or (crowded and rows >= evidence.ENOUGH_ROWS)):
                 return f"Column {name} is just {quoted(score.name)} cut at a threshold, so it looks like a prediction."
+        for score in self.scores[:3]:
+            # As when a rule or a reviewer overrides a few predictions.
+            if evidence.is_nearly_cut(column, score) and any(
+                evidence.follows(rival, score) and not evidence.cut_gap(rival, score) >= 0 for rival in _some(rivals)
+            ):
+                return f"Column {name} is nearly {quoted(score.name)} cut at a threshold, so it may be a prediction."
         if is_contested and any(evidence.is_likeliest_class(column, run) for run in self.distributions):
             return f"Column {name} always names the likeliest class, so it looks like a prediction."
         if words.split_name(column.name).endswith("label") and len(column.labels) > 1:
@@ -132,6 +139,14 @@ class _Search:
                 is_suspect = has_rival or (so_named and (piped or rows >= evidence.ENOUGH_ROWS))
                 if is_suspect and evidence.lies_within(score, 1 / len(column.labels), 1):
                     return f"Column {name} looks like a prediction, with its confidence in {quoted(score.name)}."
+        return ""
+
+    def _why_a_feature(self, column: Column) -> str:
+        """A file of features and predictions may have no true labels at all."""
+        cuts = [other for other in _some(self.columns) if other is not column and len(other.labels) == 2]
+        cut = [score for score in self.scores[:3] if any(evidence.cut_gap(other, score) >= 0 for other in cuts)]
+        if cut and len(column.codes) >= evidence.ENOUGH_ROWS and not any(evidence.follows(column, s) for s in cut):
+            return f"Column {quoted(column.name)} hardly follows {quoted(cut[0].name)}, so it may be a feature."
         return ""
 
     def _is_scored_by_name(self, column: Column) -> bool:
@@ -156,10 +171,7 @@ class _Search:
         """How closely the column follows the model's output."""
         if self.guesses:
             return max(evidence.dependence(guess, column) for guess in self.guesses[:3])
-        if not self.scores:
-            return 0
-        codes, values = sampled(column.codes), evidence.sample(self.scores[0])
-        return max(abs(evidence.area(codes == place, values) - 0.5) for place in np.argsort(column.sizes)[-3:])
+        return max((evidence.separation(column, score) for score in self.scores[:3]), default=0)
 
     def _question(self, likely: Sequence[Column], doubted: Sequence[Column] = (), preface: str = "") -> DataError:
         def unlikeliness(column: Column) -> tuple[bool, bool, float]:

@@ -419,3 +419,14 @@ def test_a_file_read_in_many_pieces(monkeypatch, row, separator):
     assert (predictions.outcomes.tolist(), predictions.scores["score"].tolist()) == (labels, scores)
     with pytest.raises(DataError, match=f"row {18_002 if separator == ' ' else 9002:,}, column “score” holds “oops”"):
         read(text + "\n" + separator.join(["1", "x", "oops"]))
+
+
+@pytest.mark.parametrize("kind", [pl.String, pl.Categorical])
+def test_a_small_parquet_file_of_long_text_is_refused(monkeypatch, kind):
+    frame = pl.DataFrame({"y": LABELS * 500, "s": SCORES * 500}).with_columns(text=pl.lit("ab " * 300).cast(kind))
+    frame.write_parquet(file := io.BytesIO())
+    assert len(file.getvalue()) < 10_000
+    assert read_table("file", file.getvalue()).sheets[""].rows.count == 3000
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2_000_000)
+    with pytest.raises(TooLarge, match="Unpacked, the file is larger than the limit of 2 MB"):
+        read(file.getvalue())

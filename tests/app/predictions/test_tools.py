@@ -16,7 +16,7 @@ import pytest
 from scipy.special import expit, softmax
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from figurebook.app.predictions import Question, choose, read_table
+from figurebook.app.predictions import DataError, Question, choose, read_table
 from figurebook.core.empirical_roc import empirical_roc
 
 
@@ -306,6 +306,46 @@ def test_a_prediction_among_three_classes_gives_the_top_label(tool, rows, seed):
 def test_a_column_that_may_not_be_the_truth_is_never_assumed(columns, rows, seed):
     with pytest.raises(Question, match="true labels"):
         answered(table(columns(study(rows, seed))), {})
+
+
+def overridden(guess):
+    return guess ^ (np.arange(len(guess)) % 100 == 0)
+
+
+@pytest.mark.parametrize(
+    ("columns", "answers"),
+    [
+        (lambda s: {"label": overridden(s.guess), "score": s.p, "churned": s.y}, {"label": "churned"}),
+        (lambda s: {"label": s.y, "score": s.p, "reviewed": overridden(s.guess)}, {}),
+        (lambda s: {"klant": 1000 + np.arange(len(s.y)), "kans": s.p, "wanbetaling": s.y}, {}),
+        (lambda s: {"leeftijd": s.age, "oordeel": s.guess, "kans": s.p, "y": s.y}, {}),
+        (lambda s: {"case": s.y, "risk": s.p}, {}),
+        (lambda s: {"y": s.y, "prob": s.p, "poids": s.w}, {"weight": "none"}),
+    ],
+    ids=["a prediction with overrides", "truth beside one", "ids from 1000", "known by its cut", "case", "poids"],
+)
+def test_structure_decides_where_names_do_not(columns, answers):
+    s = study(400, 6)
+    assert_scores(answered(table(columns(s)), answers).predictions, s.y, s.p)
+
+
+def test_a_feature_is_not_taken_for_missing_labels():
+    s = study(400, 6)
+    with pytest.raises(Question, match="may be a feature"):
+        answered(table({"sex": s.sex, "prediction": s.guess, "probability": s.p}), {})
+
+
+def test_the_probability_of_the_true_label_is_refused():
+    s = study(400, 6)
+    with pytest.raises(DataError, match="each row's true label"):
+        answered(table({"label": s.y, "pred": s.guess, "prob": np.where(s.y, s.p, 1 - s.p)}), {})
+
+
+def test_stacked_models_are_noticed_when_shuffled_and_without_ids():
+    s = study(60, 6)
+    parts = [pd.DataFrame({"sistema": name, "y": s.y, "p": p}) for name, p in (("A", s.p), ("B", s.q))]
+    predictions = answered(table(pd.concat(parts).sample(frac=1, random_state=0)), {"by": "sistema"}).predictions
+    assert sorted(predictions.scores["A"]) == sorted(s.p)
 
 
 @pytest.mark.parametrize("logits", [True, False])
