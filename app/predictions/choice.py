@@ -131,6 +131,8 @@ class _Reading:
                 guess = None if meaning.is_own_class_score(score, guess, self.labels) else guess
             elif self.given["predicted"] is None and score_of is None and score not in self._own:
                 guess = meaning.predicted_labels(score, self._spare, self.truth, self.labels)
+                if not guess and len(found) == 1 and not self._scores:
+                    meaning.ask_if_unexplained(score, self._spare, self.truth)
             if guess:
                 beside[score] = guess
         self.others["predicted"] = next(iter(beside.values()), None)

@@ -113,7 +113,10 @@ _OUTPUT = rf"{_PROBABILITY}|{_PREDICTION}|logits?|logodds|log odds|confidences?|
 _SCORE = rf"{_OUTPUT}|y?scores?|risk|odds|margin"
 _DIAGNOSTIC = r"loss|errors?|err|residuals?|threshold|cutoff|std|sd|se|lower|upper|ci|entropy|shap|brier|auc|rank"
 _ID = r"^(row|no|nr|#|inst #|obs #)$|\b(id|ids|idx|uid|uuid|unnamed)\b|^(row )?(index|number)$|^index level|^rowid$"
-_GROUP = r"^(model|method|classifier|algorithm|algo|estimator|learner|config|run|experiment|system)( name| type| id)?$"
+_GROUP = (
+    r"^(mod[eè]l[eo]?|modello?|模型|m[eé]thode?|m[eé]todo|approach|classifier|algorithm|algo|estimator|learner|config"
+    r"|run|experiment|system)( name| type| id)?$"
+)
 
 names_truth = _naming(rf"\b({_TRUTH})\b|^y (test|val|valid)$", unless=rf"\b({_SCORE})\b")
 names_labels = _naming(
@@ -138,11 +141,12 @@ names_id = _naming(
 names_group = _naming(rf"{_GROUP}|^wflow id$|^variable$")
 names_weights = _naming(
     r"\b((p|s|samp|sample|case|survey|final)?(weights?|wts?|wgts?)|ipw|iptw"
-    r"|pesos?|poids|pond[eé]ra\w+|gewicht\w*|waga|vikt|вес|权重|重み)\b|^w$",
+    r"|pesos?|poids|pond[eé]ra\w+|gewicht\w*|waga|vikt|вес|权重|重み)\b|^s?w$",
     unless=rf"\b(kg|g|lbs?|body|birth|molecular|net|gross|{_SCORE})\b",
 )
 names_counts = _naming(
-    r"^(counts?|cnt|n|num|freq|frequency|cases|len|(n|num|number of) (rows|obs|cases|samples)|row count)$"
+    r"^(counts?|cnt|n|num|freq|frequency|cases|len|multiplicity|anzahl|effectif|frecuencia"
+    r"|(n|num|number of) (rows|obs|cases|samples)|row count)$"
 )
 hints_at_counts = _naming(r"^(n|num|number) | (counts?|freq|frequency)$")
 _names_record = _naming(

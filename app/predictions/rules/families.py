@@ -132,7 +132,7 @@ def _is_one_model(family: Family, truth: Column, certain: bool) -> bool:
     """`model_0` and `model_1` are two models, and `x_0` and `x_1` two features."""
     if not any(map(evidence.is_graded, family.columns)) and not words.names_scores(family.stem):
         return False
-    if certain and (family.total or words.names_logits(family.stem) or family.stem == "label"):
+    if certain and (family.total or family.holds_logits or family.stem == "label"):
         return True
     if not (family.total or words.names_outputs(family.stem)):
         return False

@@ -130,6 +130,22 @@ def predicted_labels(score: Column, columns: Sequence[Column], truth: Column, la
     return None
 
 
+def ask_if_unexplained(score: Column, columns: Sequence[Column], truth: Column) -> None:
+    """A lone model's predictions follow its score, unless that is only a distance from the boundary."""
+    guesses = list(filter(is_prediction, prediction_beside(score, columns, truth)))
+    if len(guesses) != 1 or not evidence.is_graded(score) or score.span[0] < 0 or _is_verdict(truth):
+        return
+    (guess,) = guesses
+    could_tell = len(guess.labels) == len(truth.labels) == 2 and len(truth.codes) >= evidence.ENOUGH_ROWS
+    if could_tell and evidence.shares_labels(guess, truth) and evidence.separation(guess, score) < 0.4:
+        raise Question(
+            "predicted",
+            f"The predictions in {quoted(guess.name)} do not follow {quoted(score.name)}. If that says only how sure "
+            "the model is, save the positive label's score instead. Or should the predictions be ignored?",
+            [NONE],
+        )
+
+
 def is_own_class_score(score: Column, guess: Column, labels: Sequence[str]) -> bool:
     """It is named after a class; or the predictions are its cut, and it is too low in some rows to be a confidence."""
     return class_in_name(score, labels)[1] or (evidence.cut_gap(guess, score) >= 0 and 0 <= score.span[0] < 0.495)
@@ -172,7 +188,9 @@ def scored_class(score: Column, columns: Sequence[Column], truth: Column, labels
             for code, place in enumerate(places):
                 if evidence.gap(guess.codes == code, score.values) >= 0:
                     named, is_plain = place, True
-    if named is None and _may_name_the_other_class(score, truth, positive):
+    if named is None and (
+        _may_name_the_other_class(score, truth, positive) or _is_cut_backwards(score, columns, truth, positive)
+    ):
         named = 1 - positive
     if named is None or named == positive:
         return positive
@@ -187,6 +205,17 @@ def scored_class(score: Column, columns: Sequence[Column], truth: Column, labels
         return named if agrees else positive
     likely = [labels[named], labels[positive]]
     raise Question("score_of", f"Which class does a high value in {quoted(score.name)} stand for?", likely)
+
+
+def _is_cut_backwards(score: Column, columns: Sequence[Column], truth: Column, positive: int) -> bool:
+    """A column with no telling name has the negative label exactly where the score is high."""
+    if len(truth.labels) != 2 or score.values is None or len(truth.codes) < evidence.ENOUGH_ROWS:
+        return False
+    flags = {column: words.places(column.labels, truth.labels) for column in columns if len(column.labels) == 2}
+    return any(
+        set(places) == {0, 1} and evidence.gap(flag.codes == places.index(1 - positive), score.values) >= 0
+        for flag, places in flags.items()
+    )
 
 
 def _may_name_the_other_class(score: Column, truth: Column, positive: int) -> bool:

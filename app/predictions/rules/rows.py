@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from figurebook.app.predictions import words
@@ -59,8 +60,10 @@ def ask_about_groups(spare: Sequence[Column], truth: Column) -> None:
 
 
 def _repeats_the_cases(column: Column, truth: Column, ids: Column | None) -> bool:
-    if len(set(column.sizes)) > 1 or column.label_fault or column.sizes[0] < 4 or column is ids:
+    if column.label_fault or min(column.sizes) < 4 or column is ids:
         return False
+    if len(set(column.sizes)) > 1:  # A model may have failed on some cases.
+        return ids is not None and len(column.labels) <= MAX_MODELS and _lists_most_cases_once_each(column, ids)
     groups = np.argsort(column.codes, kind="stable").reshape(len(column.labels), -1)
     if ids and _aligned(groups, ids, truth) is not None:
         return True
@@ -69,6 +72,11 @@ def _repeats_the_cases(column: Column, truth: Column, ids: Column | None) -> boo
         labels.sort()
     # Stratified folds may repeat their labels too.
     return not words.names_bookkeeping(column.name) and bool((labels == labels[0]).all()) and len(set(labels[0])) > 1
+
+
+def _lists_most_cases_once_each(column: Column, ids: Column) -> bool:
+    pairs = pl.DataFrame({"case": _identity(ids), "group": column.codes})
+    return pairs["case"].n_unique() <= 0.7 * len(pairs) and pairs.n_unique() == len(pairs)
 
 
 def _ids(columns: Sequence[Column]) -> Column | None:

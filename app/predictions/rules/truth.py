@@ -157,9 +157,16 @@ class _Search:
 
     def _holds_against(self, column: Column, rivals: Sequence[Column]) -> bool:
         """`fraud_label` or `target_audience` may be a feature's name, so the data must agree."""
+        if words.key(column.name) == "label":  # Many tools call a prediction so.
+            return not any(self._outdoes(rival, column, score) for rival in _some(rivals) for score in self.scores[:1])
         if words.names_only_labels(column.name):
             return True
         return self._likeness(column) >= max(map(self._likeness, _some(rivals)))
+
+    @staticmethod
+    def _outdoes(rival: Column, column: Column, score: Column) -> bool:
+        is_closer = evidence.separation(rival, score) > evidence.separation(column, score)
+        return is_closer and evidence.follows(rival, score) and not evidence.is_nearly_cut(rival, score)
 
     def _why_the_named_column_is_unfit(self) -> str:
         for column in self.columns:

@@ -329,6 +329,36 @@ def test_structure_decides_where_names_do_not(columns, answers):
     assert_scores(answered(table(columns(s)), answers).predictions, s.y, s.p)
 
 
+def test_a_label_is_doubted_if_another_column_follows_the_score_better():
+    s = study(400, 6)
+    with pytest.raises(Question, match="true labels") as asked:
+        answered(table({"label": (s.z + 4 * s.shift > 0).astype(int), "fraud": s.y, "prob": s.p}), {})
+    assert asked.value.options[0] == "fraud"
+
+
+def test_an_unnamed_prediction_may_show_that_the_score_is_the_negative_labels():
+    s = study(400, 6)
+    assert_scores(answered(table({"y": s.y, "out": s.guess, "s": 1 - s.p}), {"score_of": "0"}).predictions, s.y, s.p)
+
+
+def test_two_log_probabilities_are_one_model():
+    s = study(400, 6)
+    assert_scores(answered(table({"y": s.y, **per_class("lp{}", np.log(both(s)), "01")}), {}).predictions, s.y, s.p)
+
+
+def test_a_distance_from_the_boundary_is_not_taken_for_a_score():
+    s = study(400, 6)
+    with pytest.raises(Question, match="do not follow"):
+        answered(table({"y": s.y, "pred": s.guess, "margin": abs(s.z)}), {})
+
+
+def test_stacked_models_are_noticed_when_one_lacks_some_cases():
+    s = study(60, 6)
+    parts = [pd.DataFrame({"id": s.ids, "kind": name, "y": s.y, "p": p}) for name, p in (("A", s.p), ("B", s.q))]
+    predictions = answered(table(pd.concat(parts)[:-5]), {"by": "kind"}).predictions
+    assert predictions.scores["B"].tolist() == s.q[:-5].tolist()
+
+
 def test_a_feature_is_not_taken_for_missing_labels():
     s = study(400, 6)
     with pytest.raises(Question, match="may be a feature"):
