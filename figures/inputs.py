@@ -5,26 +5,19 @@ controls all follow one set of rules. A field on a page shows and takes the frie
 `label` must contain the words of the input's name.
 """
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
-from functools import cache
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import param
 
-from figurebook.figures.digits import multiples, round_step
+from figurebook.figures.digits import round_step
+from figurebook.figures.numerals import read_number, read_typed_number, write_number, write_percent
+from figurebook.figures.stops import linear_stops, log_stops, slider_ends, stops_beyond
 
 T = TypeVar("T")
-N = TypeVar("N", int, float)
-
-MOST_STOPS = 100_000
-
-_DECIMAL = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:e([+-]?\d{1,4}))?\s*(%?)", re.ASCII | re.IGNORECASE)
-_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d])", re.ASCII)
-_OVER = re.compile(r"/| in ")
 
 
 class LinkText(str):
@@ -40,70 +33,11 @@ class InputError(ValueError):
         self.name = name
 
 
-def _decimal(text: str) -> Decimal:
-    match = _DECIMAL.fullmatch(_GROUPED.sub(lambda digits: re.sub(r"\D", "", digits[0]), text.strip()))
-    if match is None:
-        raise ValueError(text)
-    return Decimal(f"{match[1]}e{int(match[2] or 0) - 2 * len(match[3])}")
-
-
-def read_number(text: str) -> float:
-    """A number such as `0.01`, `1e-6`, `1%`, `10,000`, `1/4` or `1 in 500`."""
-    top, *bottom = map(_decimal, _OVER.split(text.replace("−", "-"), maxsplit=1))
-    if bottom and not bottom[0]:
-        raise ValueError(text)
-    return float(top / bottom[0] if bottom else top) + 0.0
-
-
-def _with_point(text: str) -> str:
-    """A comma that does not set off thousands is a decimal point."""
-    return text if _GROUPED.search(text) else text.replace(",", ".")
-
-
 def read_switch(text: str) -> bool:
     try:
         return {"1": True, "true": True, "0": False, "false": False}[text.strip().lower()]
     except KeyError:
         raise ValueError(text) from None
-
-
-def _write_percent(value: float) -> str:
-    hundredths = Decimal(repr(float(value))).scaleb(2).normalize()
-    return f"{hundredths:{'f' if not value or 1e-8 <= abs(value) < 1e8 else 'e'}}%"
-
-
-def write_number(value: float) -> str:
-    """The shortest text that reads back as the same double."""
-    return repr(float(value)).removesuffix(".0").replace("e+", "e").replace("e-0", "e-")
-
-
-@cache
-def linear_stops(low: float, high: float, step: float) -> tuple[float, ...]:
-    return tuple(round(low + step * index, 10) + 0.0 for index in range(round((high - low) / step) + 1))
-
-
-@cache
-def log_stops(low: float, high: float) -> tuple[float, ...]:
-    """About 25 round values a decade, from `low` to `high`."""
-    leading = (10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 27, 30, 33, 36, 40, 45, 50, 55, 60, 65, 70, 75, 80, 90)
-    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
-    values = (float(f"{digits}e{decade - 1}") for decade in decades for digits in leading)
-    return (low, *(value for value in values if low < value < high), high)
-
-
-def _stops_beyond(end: float, value: float, bounds: tuple[float, float], by_ratios: bool) -> set[float]:
-    """Round values from the end of a slider to a little past a value that lies beyond it."""
-    if by_ratios and value <= 0:
-        return {value}
-    if by_ratios:
-        stops = log_stops(*sorted((end, max(value / 2, 5e-324) if value < end else value * 2)))
-        near = sorted(stops, key=lambda stop: abs(stop - value))[:14]
-        stops = (*stops[:: math.ceil(len(stops) / 75)], *near)
-    else:
-        distance = max(min(value - end, 1e300), -1e300)
-        far = end + 1.25 * distance
-        stops = multiples(min(end, far), max(end, far), round_step(max(abs(distance) / 60, 1e-300)))
-    return {value, *(stop for stop in stops if bounds[0] <= stop <= bounds[1])}
 
 
 def _within(value: object, bounds: tuple[float, float]) -> bool:
@@ -114,18 +48,6 @@ def _within(value: object, bounds: tuple[float, float]) -> bool:
 
 def _span(bounds: tuple[float, float]) -> str:
     return f"from {write_number(bounds[0])} to {write_number(bounds[1])}"
-
-
-def _slider(bounds: tuple[N, N], slider: tuple[N, N] | None, step: object) -> tuple[N, N]:
-    """The ends of a slider, if it can be made."""
-    low, high = slider or bounds
-    if not -math.inf < low <= high < math.inf:
-        raise ValueError(f"A slider cannot run from {low} to {high}. Give finite ends, the lower one first.")
-    if isinstance(step, str) and (step != "log" or low <= 0):
-        raise ValueError('step must be a size, or "log" for a slider that starts above zero.')
-    if isinstance(step, int | float) and not (step > 0 and (high - low) / step <= MOST_STOPS):
-        raise ValueError(f"step={step} must give the slider 1 to {MOST_STOPS:,} stops. Change it, or give slider=.")
-    return low, high
 
 
 class Input(param.Parameter[T]):
@@ -204,7 +126,7 @@ class Number(Input[float]):
         group: str = "",
     ) -> None:
         super().__init__(float(default), f"a number {_span(bounds)}", label, doc, group)
-        low, high = _slider(bounds, slider, step)
+        low, high = slider_ends(bounds, slider, step)
         step = step or round_step((high - low) / 200)
         self.bounds, self.step, self.percent = bounds, step, percent
         if isinstance(step, tuple):
@@ -222,14 +144,11 @@ class Number(Input[float]):
         return write_number(value)
 
     def show(self, value: float) -> str:
-        return _write_percent(value) if self.percent else write_number(value)
+        return write_percent(value) if self.percent else write_number(value)
 
     def read_typed(self, text: str) -> float:
-        def convert(text: str) -> float:
-            is_bare = "%" not in text and not _OVER.search(text)
-            return read_number(_with_point(text) + "%" * (self.percent and is_bare))
-
         low, high = map(self.show, self.bounds)
+        convert = partial(read_typed_number, percent=self.percent)
         return self._checked(convert, text, f"a percentage from {low} to {high}" if self.percent else self.allowed)
 
     def stops_reaching(self, value: float) -> tuple[float, ...]:
@@ -237,7 +156,7 @@ class Number(Input[float]):
         if self.stops[0] <= value <= self.stops[-1]:
             return self.stops
         end = self.stops[0 if value < self.stops[0] else -1]
-        return tuple(sorted({*self.stops, *_stops_beyond(end, value, self.bounds, self.step == "log")}))
+        return tuple(sorted({*self.stops, *stops_beyond(end, value, self.bounds, self.step == "log")}))
 
 
 class Integer(Input[int]):
@@ -261,7 +180,7 @@ class Integer(Input[int]):
     ) -> None:
         super().__init__(default, f"a whole number {_span(bounds)}", label, doc, group)
         self.bounds, self.step = bounds, step
-        low, high = _slider(bounds, slider, step)
+        low, high = slider_ends(bounds, slider, step)
         stops = log_stops(low, high) if isinstance(step, str) else range(low, high + 1, step)
         self.stops = tuple(sorted({round(stop) for stop in stops}))
 
@@ -280,7 +199,7 @@ class Integer(Input[int]):
         if self.stops[0] <= value <= self.stops[-1]:
             return self.stops
         end = self.stops[0 if value < self.stops[0] else -1]
-        return tuple(sorted({*self.stops, *map(round, _stops_beyond(end, value, self.bounds, self.step == "log"))}))
+        return tuple(sorted({*self.stops, *map(round, stops_beyond(end, value, self.bounds, self.step == "log"))}))
 
 
 class Seed(Integer):
@@ -440,7 +359,7 @@ class Numbers(Input[tuple[float, ...]]):
         def convert(text: str) -> tuple[float, ...]:
             text = re.sub(r"\s*([/%])", r"\1", text.strip().strip("[]()").strip(",; ")).replace("/ ", "/")
             if ";" in text:
-                return tuple(read_number(_with_point(entry)) for entry in text.split(";"))
+                return tuple(map(read_typed_number, text.split(";")))
             if re.search(r",\d{3}(?!\d)", text) and (", " in text or re.search(r",0\d", text)):
                 raise ValueError(text)  # 1,200, 300 is two numbers or three.
             return tuple(map(read_number, re.split(r"\s*,\s*|\s+", text)))

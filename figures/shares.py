@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 
 from figurebook.core.weights import whole_weights
-from figurebook.figures.inputs import Numbers, linear_stops
+from figurebook.figures.inputs import Numbers
 from figurebook.figures.marks import Track
+from figurebook.figures.stops import linear_stops
 
 _STOPS = (*linear_stops(0, 0.024, 0.001), *(float(f"{stop:.3g}") for stop in np.geomspace(0.025, 100, 200)))
 _DRAGGED = np.array(

@@ -9,7 +9,7 @@ from figurebook.app.lessons.fields import Fields, Kinds
 from figurebook.app.lessons.model import ChoiceAnswer, Exercise, Goal, NumberAnswer, Place
 from figurebook.app.lessons.prose import Unreadable, Writer
 from figurebook.figures.digits import short
-from figurebook.figures.inputs import read_number
+from figurebook.figures.numerals import read_number
 
 _TEXT = (str, "text, in quotes")
 FIELDS: Kinds = {

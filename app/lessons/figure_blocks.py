@@ -12,8 +12,8 @@ from figurebook.app.state.live import AS_READOUT, WRITERS, Quantities, compariso
 from figurebook.app.state.slugs import mark_slugs
 from figurebook.app.state.view import View, panel_names, read_pin, read_view
 from figurebook.figures.figure import AnyFigure
-from figurebook.figures.inputs import read_number
 from figurebook.figures.marks import Label, Role
+from figurebook.figures.numerals import read_number
 from figurebook.figures.scene import Chart, Readout
 
 _NAMES = (list, "a list of names, each in quotes")

@@ -26,7 +26,8 @@ from figurebook.app.state.slugs import mark_slugs
 from figurebook.app.state.view import read_pin
 from figurebook.core.arrays import Floats
 from figurebook.figures.figure import AnyFigure
-from figurebook.figures.inputs import InputError, Integer, Number, declared, write_number
+from figurebook.figures.inputs import InputError, Integer, Number, declared
+from figurebook.figures.numerals import write_number
 from figurebook.figures.scene import Axis, Chart, Scene, Table
 
 Frame = dict[str, str]

@@ -13,7 +13,8 @@ from figurebook.app.state.inputs import State, StateError
 from figurebook.app.state.results import plain
 from figurebook.app.state.slugs import readout_slug
 from figurebook.figures import digits
-from figurebook.figures.inputs import declared, read_number
+from figurebook.figures.inputs import declared
+from figurebook.figures.numerals import read_number
 from figurebook.figures.scene import Readout, Scene
 
 WRITERS: dict[str, Callable[[float], str]] = {

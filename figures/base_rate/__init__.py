@@ -7,7 +7,7 @@ from figurebook.figures.base_rate.result import Result, compute
 from figurebook.figures.base_rate.summary import readouts, takeaway
 from figurebook.figures.base_rate.tables import counts_table, odds_table
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.inputs import write_number
+from figurebook.figures.numerals import write_number
 from figurebook.figures.scene import Makers, OnDemand, Scene
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import param
 
-from figurebook.figures.inputs import Integer, Number, Text, linear_stops
+from figurebook.figures.inputs import Integer, Number, Text
+from figurebook.figures.stops import linear_stops
 
 _ACCURACIES = (
     *linear_stops(0, 0.9, 0.01),

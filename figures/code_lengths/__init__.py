@@ -9,7 +9,7 @@ from figurebook.figures.code_lengths.summary import readouts, takeaway
 from figurebook.figures.code_lengths.tables import model_codes_table, source_codes_table
 from figurebook.figures.code_lengths.tree import tree_chart
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.inputs import write_number
+from figurebook.figures.numerals import write_number
 from figurebook.figures.scene import Makers, OnDemand, Scene
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from figurebook.figures.digits import count, from_log, number, percent, probability, short
 from figurebook.figures.importance_sampling.inputs import TAIL, Inputs
 from figurebook.figures.importance_sampling.result import LOG_TEN, Result
-from figurebook.figures.inputs import write_number
+from figurebook.figures.numerals import write_number
 from figurebook.figures.scene import Readout
 from figurebook.figures.words import capital
 

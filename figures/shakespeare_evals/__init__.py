@@ -9,7 +9,7 @@ from figurebook.figures.composites import answer
 from figurebook.figures.eval_results import LARGEST_FILE, Run, read_results
 from figurebook.figures.eval_results.summary import RunSummary, counts_by_question, summarise
 from figurebook.figures.figure import Figure, FileKind, OwnData, Preset
-from figurebook.figures.inputs import write_number
+from figurebook.figures.numerals import write_number
 from figurebook.figures.scene import Makers, OnDemand, Scene
 from figurebook.figures.shakespeare_evals.charts import RUN_STYLES, fit_chart, power_chart, rates_chart, samples_chart
 from figurebook.figures.shakespeare_evals.inputs import EVALS, Inputs, inputs_for

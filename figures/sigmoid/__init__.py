@@ -1,7 +1,7 @@
 """The sigmoid figure: how a probability, and its log, respond to a logit."""
 
 from figurebook.figures.figure import Figure, Preset
-from figurebook.figures.inputs import write_number
+from figurebook.figures.numerals import write_number
 from figurebook.figures.scene import Makers, OnDemand, Scene
 from figurebook.figures.sigmoid.charts import curve_chart, log_chart, logit_axis, rates_chart, surface_chart
 from figurebook.figures.sigmoid.inputs import Inputs

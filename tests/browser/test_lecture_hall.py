@@ -1,6 +1,5 @@
 """Presenting: the lecture view, asking, pinning, playing, stepping, and losing the server."""
 
-
 import pytest
 from browsing import address, expected, settle, type_value, values, visit
 from playwright.sync_api import expect

@@ -8,22 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from figurebook.figures.inputs import (
-    Choice,
-    Flag,
-    InputError,
-    Integer,
-    LinkText,
-    Number,
-    Numbers,
-    Seed,
-    Text,
-    declared,
-    linear_stops,
-    log_stops,
-    read_number,
-    write_number,
-)
+from figurebook.figures.inputs import Choice, Flag, InputError, Integer, LinkText, Number, Numbers, Seed, Text, declared
+from figurebook.figures.numerals import read_number, write_number
+from figurebook.figures.stops import linear_stops, log_stops
 
 WORDS = {"label": "Label", "doc": "Help."}
 
