@@ -216,6 +216,8 @@ def test_the_threshold_and_the_model_outlast_new_columns_a_reload_and_the_other_
         page.wait_for_selector(".figurebook.live")
         assert address(page) == there
         expect(page.locator(".notice")).to_be_hidden()
+        page.reload()
+        page.wait_for_selector(".figurebook.live")
     page.get_by_role("button", name="Change").click()
     page.locator(".own-data").get_by_label("p_old", exact=True).uncheck()
     page.get_by_role("button", name="Use these columns").click()

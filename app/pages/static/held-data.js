@@ -3,11 +3,13 @@
 import { findAll, optional } from "./dom.js";
 import { wireDownload } from "./downloads.js";
 import { request, toQuery } from "./requests.js";
+import { storage } from "./storage.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Texts } from "./types.js" */
 
 const RENEW_MS = 20_000;
+const CARRIED = "figurebook-carried:";
 
 /**
  * Names exactly this data in a request. With no tag, the server takes the newest.
@@ -62,10 +64,17 @@ export function keepRenewing(url, tag, dialog, figure) {
 export function linkOnwards(figure) {
   const data = naming(figure.spec.tag);
   const report = optional(figure.root, "a.report-link", HTMLAnchorElement);
-  const given = [...new URLSearchParams(location.search)];
-  const foreign = Object.fromEntries(
-    given.filter(([name]) => !(name in figure.values || name in figure.options || name === "preset")),
+  const given = [...new URLSearchParams(location.search)].filter(
+    ([name]) => !(name in figure.values || name in figure.options || name === "preset"),
   );
+  // The address drops them, so the tab keeps them through a reload or a new file, until a link takes them back.
+  const key = CARRIED + figure.spec.slug;
+  const foreign = Object.fromEntries(
+    given.length ? given : new URLSearchParams((storage && sessionStorage.getItem(key)) || ""),
+  );
+  if (storage) sessionStorage.setItem(key, toQuery(foreign));
+  for (const link of findAll(figure.root, "a.same-data", HTMLAnchorElement))
+    link.addEventListener("click", () => storage && sessionStorage.removeItem(key));
   figure.on("values", () => {
     if (report) report.search = figure.query(data);
     for (const link of findAll(figure.root, "a.same-data", HTMLAnchorElement))
