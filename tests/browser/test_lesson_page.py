@@ -232,6 +232,14 @@ def test_a_goal_with_storage_blocked(server, page):
     assert page.errors == []
 
 
+def test_the_contents_follow_a_jump_that_ends_between_sections(server, page):
+    page.goto(f"{server.learn}/screening")
+    page.evaluate(
+        "scrollBy(0, document.querySelector('#your-turn').getBoundingClientRect().bottom + 3 - 0.3 * innerHeight)"
+    )
+    expect(page.locator(".contents [aria-current]")).to_have_attribute("href", "#your-turn")
+
+
 def test_the_forms_of_an_answer(page):
     right = [
         "9.2%",
@@ -325,6 +333,9 @@ def test_a_save_keeps_the_place_and_a_mistake_keeps_the_page(server, folder, pag
     expect(section).to_contain_text("It is now 48.1%")
     assert section.bounding_box()["y"] == pytest.approx(top, abs=2)
     expect(page.locator(".verdict").last).to_have_text("Right.")
+
+    save(path, text := text.replace("## A common illness", "## A commoner illness"))
+    expect(page.locator("#a-commoner-illness")).to_contain_text("It is now 48.1%")
 
     save(path, text.replace('result = "ppv"', 'result = "ppw"'))
     line = f"edited.md:{text[: text.index('result =')].count(chr(10)) + 1}: result: "

@@ -45,7 +45,7 @@ export function judge(typed, { low, high }) {
   const isPercentage = /[%％]|cent/i.test(typed);
   let advice = "";
   if (fits()) return { right: true, advice };
-  if (!numbers.length) advice = "Write just a number, such as 0.25, 25%, 1/4 or 1 in 4.";
+  if (!numbers.length) advice = "Write just a number, with no unit: a decimal, a percentage or a fraction.";
   else if (!isPercentage && !/\/| in | of /.test(typed) && fits(0.01))
     advice = "If you mean a percentage, add the % sign.";
   else if (isPercentage && fits(100)) advice = "Check the % sign: it divides your number by 100.";

@@ -8,7 +8,8 @@ import { switchTheme } from "./theme.js";
 /** @import { Exercise } from "./exercise.js" */
 /** @import { FigureBook } from "./lesson-blocks.js" */
 /** @import { Texts } from "./types.js" */
-/** @typedef {{ keys: string[], tops: number[], index: number, moved: Record<string, Texts> }} Place */
+/** @typedef {{ keys: string[], tops: number[], index: number, moved: Moved[] }} Place */
+/** @typedef {{ key: string, name?: string, number: string, values: Texts }} Moved */
 
 const blocks = () =>
   findAll(document, ".lesson :is(h1, h2, div.writing > *, .lesson-figure, .exercise):not(.exercise *)");
@@ -26,10 +27,16 @@ function readersPlace() {
   const index = all.findIndex((block) => block.getBoundingClientRect().bottom > 0);
   const near = all.slice(index, index + 6);
   /** @type {Place["moved"]} */
-  const moved = {};
+  const moved = [];
   for (const holder of findAll(document, ".lesson-figure")) {
     const { figure } = /** @type {FigureBook} */ (find(holder, "figure-book"));
-    if (figure && figure.query({}) !== figure.query({}, figure.start)) moved[keyOf(holder)] = figure.values;
+    if (figure && figure.query({}) !== figure.query({}, figure.start))
+      moved.push({
+        key: keyOf(holder),
+        name: holder.dataset.name,
+        number: dataOf(holder, "figure"),
+        values: figure.values,
+      });
   }
   return { index, keys: near.map(keyOf), tops: near.map((block) => block.getBoundingClientRect().top), moved };
 }
@@ -44,8 +51,14 @@ function returnTo({ keys, tops, index, moved }) {
   const kept = keys.findIndex((key) => now.includes(key));
   const block = all[kept < 0 ? Math.min(index, all.length - 1) : nearest(keys[kept])];
   if (index > 0) scrollBy({ top: block.getBoundingClientRect().top - tops[Math.max(kept, 0)], behavior: "instant" });
-  for (const holder of findAll(document, ".lesson-figure"))
-    if (keyOf(holder) in moved) figureOf(dataOf(holder, "figure")).then((figure) => figure.set(moved[keyOf(holder)]));
+  const holders = findAll(document, ".lesson-figure");
+  for (const { key, name, number, values } of moved) {
+    // Under a heading that has been reworded, a figure is known by its position.
+    const holder =
+      holders.find((each) => keyOf(each) === key) ??
+      holders.find(({ dataset }) => dataset.name === name && dataset.figure === number);
+    if (holder) figureOf(dataOf(holder, "figure")).then((figure) => figure.set(values));
+  }
 }
 
 function reloadInPlace() {
@@ -57,15 +70,13 @@ function reloadInPlace() {
 /** Marks the section that is being read. @param {HTMLElement} contents */
 function followInContents(contents) {
   const links = findAll(contents, "a", HTMLAnchorElement);
-  const sight = new IntersectionObserver(
-    (entries) => {
-      const read = entries.find((entry) => entry.isIntersecting)?.target;
-      if (read)
-        for (const link of links) link.ariaCurrent = link.getAttribute("href") === `#${read.id}` ? "true" : null;
-    },
-    { rootMargin: "-30% 0px -70%" },
-  );
-  for (const section of findAll(document, ".lesson > section")) sight.observe(section);
+  const sections = findAll(document, ".lesson > section");
+  function mark() {
+    const read = sections.filter((section) => section.getBoundingClientRect().top <= 0.3 * innerHeight + 1).at(-1);
+    for (const link of links) link.ariaCurrent = link.getAttribute("href") === `#${read?.id}` ? "true" : null;
+  }
+  const sight = new IntersectionObserver(mark, { rootMargin: "0px 0px -70%" });
+  for (const section of sections) sight.observe(section);
 }
 
 /** @param {HTMLElement} lesson */
