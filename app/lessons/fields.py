@@ -21,6 +21,12 @@ DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'
 _BACKSLASHES = "In double quotes, a backslash starts an escape. Put TeX in single quotes: '…' or '''…'''."
 _MANGLED_TEX = re.compile(r"\$[^$\n]*(?:[\b\t\f\r]|\n(?:u|e|eq|abla|ot|otin)\b)[^$]*\$")
 r"""What TOML's escapes leave of \beta, \theta, \frac, \rho and \nu."""
+_OUR_NAMES = {"subtitle": "summary", "description": "summary", "question": "ask", "options": "choices"}
+_TOML_HINTS = (
+    (r"^[^\"'#]*(?:(?:\"[^\"]*\"|'[^']*')[^\"'#]*)*?\d ?[/%]", 'Put a fraction or a percentage in quotes: "1/4".'),
+    (r"^\s*\w+\s*=\s*\{[^}]*$", "Keep { … } on one line, or give each entry a line, as in inputs.name = 0.5."),
+)
+"""By the look of the line that could not be read."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,15 @@ class Fields:
 
 
 def _unknown(name: str, known: Kinds | tuple[str, ...]) -> str:
-    near = get_close_matches(name[:60], list(known), n=1)
+    near = get_close_matches(_OUR_NAMES.get(name, name[:60]), list(known), n=1, cutoff=0.75)
     return "there is no such field. " + (f"Did you mean {near[0]}?" if near else f"The fields are {', '.join(known)}.")
+
+
+def _toml_hint(error: str, line: str) -> str:
+    if "\\" in error or "hex value" in error:
+        return _BACKSLASHES
+    hints = (hint for pattern, hint in _TOML_HINTS if re.search(pattern, line[:300]))
+    return next(hints, 'Write each field as name = "text", a number or a [list].')
 
 
 def read_toml(text: str, line: int, block: str, kinds: Kinds, report: Report) -> Fields | None:
@@ -65,8 +78,7 @@ def read_toml(text: str, line: int, block: str, kinds: Kinds, report: Report) ->
     except ValueError as error:
         found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL)
         what, within = (found[1], int(found[2])) if found else (str(error), 0)
-        is_escape = "\\" in what or "hex value" in what
-        hint = _BACKSLASHES if is_escape else 'Write each field as name = "text", a number or a [list].'
+        hint = _toml_hint(what, text.split("\n")[within - 1])
         report(line + within, block, f"this is not TOML ({what[:200]}). {hint}")
         return None
     fields = Fields({}, text, line, report)

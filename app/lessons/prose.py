@@ -15,12 +15,13 @@ from figurebook.app.lessons.fields import Report
 from figurebook.app.lessons.figure_blocks import ROLES, Subject
 from figurebook.app.lessons.images import Picture, read_image
 from figurebook.app.lessons.model import IMAGES
-from figurebook.app.lessons.syntax import parser
+from figurebook.app.lessons.syntax import FOREIGN, parser
 from figurebook.app.lessons.tex import checked_mathml
 from figurebook.app.render.frames import to_json
 from figurebook.app.state.live import MOST_LIVE
 
 MOST_IMAGE_BYTES = 100_000_000
+PAUSE = ". . ."
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z\d+.-]*):")
 _OTHER_LESSON = re.compile(r"(?:[^:?#]*/)?([^/:?#]+)\.md([?#].*)?")
@@ -38,6 +39,10 @@ def lesson_name(stem: str) -> str:
 def _become(token: Token, html: str, text: str = "") -> None:
     token.type, token.content, token.children = "html_inline", html, None
     token.meta["text"] = text
+
+
+def _line_of(source: str, around: str, first_line: int) -> int:
+    return first_line + around.count("\n", 0, max(around.find(source), 0))
 
 
 def plain_lines(tokens: Sequence[Token]) -> tuple[str, ...]:
@@ -91,6 +96,7 @@ class Writer:
                 self.report(line, block_kind(token) or ":::", "it cannot be within a list, a quotation or a field.")
                 _become(token, "")
             self._write(token, line, "")
+            self._refuse_foreign(token, line)
             closing = ""
             for child in token.children or ():
                 if child.type == "link_close" and closing:
@@ -108,6 +114,17 @@ class Writer:
         """The Markdown of a field."""
         parse = parser().parseInline if inline else parser().parse
         return self.tokens(parse(markdown, {"references": self.references}), line)
+
+    def _refuse_foreign(self, token: Token, line: int) -> None:
+        """Only the first of each kind in a paragraph, since one formula has many commands."""
+        firsts: dict[str, str] = {}
+        for child in token.children or ():
+            if child.type == "foreign":
+                firsts.setdefault(child.info, child.content)
+                child.type = "text"
+        for kind, source in firsts.items():
+            name = f"{kind} {source.removeprefix(']')[:60]}"
+            self.report(_line_of(source, token.content, line), name, FOREIGN[kind][1])
 
     def _write(self, token: Token, line: int, around: str) -> str:
         """Gives a token its meaning. For a link that has become something else, returns its closing tag."""
@@ -135,17 +152,21 @@ class Writer:
             pass
         except ValueError as error:
             what = f"in {' '.join(source.split())[:60]}, {error}" if name == "TeX" else str(error)
-            self.report(line + around.count("\n", 0, max(around.find(source), 0)), name, what)
+            self.report(_line_of(source, around, line), name, what)
         return ""
 
     def _formula(self, token: Token) -> None:
-        tex, kind = " ".join(token.content.split()), token.type
+        lines, kind = [each.strip() for each in token.content.split("\n")], token.type
+        tex = " ".join(token.content.split())
         _become(token, "")
+        if PAUSE in lines:
+            raise ValueError("a pause cannot be inside TeX. Within ::: incremental, aligned shows a line at a time.")
         mathml = checked_mathml(tex, kind != "math_inline")
         rows = "\n".join(Markup(row).striptags() for row in mathml.split("</mtr><mtr>"))
         tag = "div" if kind == "math_block" else "span"
-        attributes = 'class="math inline"' if kind == "math_inline" else 'class="math block" tabindex="0"'
-        _become(token, f"<{tag} {attributes}>{mathml}</{tag}>", rows)
+        token.attrJoin("class", "math inline" if kind == "math_inline" else "math block")
+        focus = ' tabindex="0"' * (kind != "math_inline")
+        _become(token, f'<{tag} class="{token.attrs["class"]}"{focus}>{mathml}</{tag}>', rows)
 
     def _live(self, token: Token) -> None:
         subject = self.figure()

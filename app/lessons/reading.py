@@ -24,7 +24,7 @@ from figurebook.app.lessons.model import (
     ProseKind,
     Section,
 )
-from figurebook.app.lessons.prose import Writer, block_kind, lesson_name, plain_lines
+from figurebook.app.lessons.prose import PAUSE, Writer, block_kind, lesson_name, plain_lines
 from figurebook.app.lessons.syntax import parser
 from figurebook.app.state.authored.files import figure_file, is_file_name
 from figurebook.app.state.inputs import StateError
@@ -184,14 +184,14 @@ class _Reader:
         first, *rest = element.tokens
         kind = _KINDS.get(first.type, "paragraph")
         if kind == "paragraph" and rest:
-            if rest[0].content == ". . .":
+            if rest[0].content == PAUSE:
                 return Pause(line=element.line, place=element.place)
             if rest[0].content.startswith("$$") and rest[0].content.count("$") == 2:
                 self.report(element.line, "TeX", "this $$ is not closed. A formula cannot hold an empty line.")
             if [child.type for child in rest[0].children or ()] == ["image"]:
                 kind = "image"
                 first.attrSet("class", "image")
-        if kind == "list" and "incremental" in element.within:
+        if kind in ("list", "formula") and "incremental" in element.within:
             first.attrSet("class", "incremental")
         if first.tag == "h1":
             self.report(element.line, "#", "only the title has one #. Start a section with ##.")

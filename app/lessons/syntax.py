@@ -18,6 +18,20 @@ _LIVE = re.compile(r"\{\{([^{}]{1,200})\}\}")
 _HOLDS_BARS = re.compile(f"{_LIVE.pattern}|{_TEX}")
 _COLOUR = re.compile(r"\{\.([^\s{}]{1,100})\}")
 _DIV = re.compile(r":{3,}+\s*+(.*)")
+FOREIGN = {
+    "TeX": (
+        r"(?<![\w:.])\\[a-zA-Z]{2,}|\\\((?=.{1,200}\\\))|(?<![^\n])\\\[(?=\s)",
+        r"it must stand within $…$ or $$…$$, with no space just inside a single $. For a backslash itself, write \\.",
+    ),
+    "comment": ("<!--", "readers would see it, since HTML stays text. Delete it, or move its words to ::: notes."),
+    "footnote": (r"\[\^\w{1,40}\]", "a lesson has none. Put the remark in brackets, or within ::: page."),
+    "link": (
+        r"\]\((?=[^()\n]{0,200} )(?:\?[^()\n]{1,200}|[^()\n]{1,200}\.(?:md|png|jpe?g|gif|webp|svg))\)",
+        "an address cannot hold a space. Leave it out, or write %20.",
+    ),
+}
+"""What authors bring from other tools, which CommonMark would show as garbled text: its pattern, and what to do."""
+_FOREIGN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, (pattern, _) in FOREIGN.items()))
 
 
 def _formula(state: StateInline, silent: bool) -> bool:
@@ -36,6 +50,15 @@ def _live(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         state.push("live", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+def _foreign(state: StateInline, silent: bool) -> bool:
+    if silent or not (found := _FOREIGN.match(state.src, state.pos, state.posMax)):
+        return False
+    token = state.push("foreign", "", 0)
+    token.info, token.content = str(found.lastgroup), found[0]
     state.pos = found.end()
     return True
 
@@ -85,6 +108,7 @@ def parser() -> MarkdownIt:
     markdown.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
     markdown.inline.ruler.at("math_inline", _formula)
     markdown.inline.ruler.before("escape", "live", _live)
+    markdown.inline.ruler.before("escape", "foreign", _foreign)
     markdown.inline.ruler.before("link", "coloured", _coloured)
     markdown.block.ruler.before("table", "div", _div, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     markdown.core.ruler.before("block", "hide_bars", _hide_bars)

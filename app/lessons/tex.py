@@ -7,6 +7,8 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
+from figurebook.app.lessons.figure_blocks import ROLES
+
 MOST_CHARACTERS = 5000
 
 _REFUSED = re.compile(
@@ -19,6 +21,7 @@ _RESPELT = (
     (r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}"),
     (r"\\(?:nonumber|notag|nolimits)(?![a-zA-Z])|(?<=\\\\)\[[\d.]+[a-z]{2}\]", " "),
     (r"(?<=\{arg)\\,(?=m(?:in|ax)\})", ""),
+    (r"\\tag(?![a-zA-Z])", r"\\qquad\\tag"),
     (r"\\sim(?![a-zA-Z])", r"\\thicksim "),
     (r"\\mathrm\{([a-zA-Z])\}", r"\\text{\1}"),
 )
@@ -68,6 +71,8 @@ def _mend(element: Element, display: bool) -> None:
     if len(element) < _ARGUMENTS.get(element.tag, 0):
         raise ValueError("a fraction, root or script lacks a part.")
     element.text = text
+    if element.get("mathcolor") in ROLES:
+        element.set("class", element.attrib.pop("mathcolor"))
     if display and element.tag in _LIMITS and _takes_limits(element[0]):
         element.tag = _LIMITS[element.tag]
     if element.tag == "mo" and len(text) > 1 and text.isalpha() and "movablelimits" not in element.attrib:

@@ -63,6 +63,14 @@ answer = "1/4"
 solution = "Half of a half."
 ```
 """
+PROOF = r"""## Proof
+
+::: incremental
+$$\begin{aligned} a &= \begin{pmatrix} b \\ c \end{pmatrix} \\ &= \frac{d}{\textcolor{truth}{e}} \end{aligned}$$
+
+- So [it]{.truth} is $x^2$.
+:::
+"""
 LESSON = "\n".join(["# Talk\n", WORDS, MARKS, EXERCISE])
 
 SMALLEST = """() => {
@@ -95,6 +103,7 @@ def folder(tmp_path_factory):
     (folder / "edited-steps.toml").write_text(toml(FIRST, SECOND, THIRD))
     block = '```figurebook\nfigure = "code-lengths"\ncharts = ["area"]\ncontrols = ["units"]\n```\n'
     (folder / "pair.md").write_text(f"## Both\n\n{block}\n{block}")
+    (folder / "proof.md").write_text(PROOF)
     paragraph = "A sentence that goes on for a while, as a lecturer's own will. " * 3
     (folder / "long.md").write_text("".join(f"## Of {n}\n\n" + f"{paragraph}\n\n" * n for n in (2, 6, 12)))
     return folder
@@ -102,7 +111,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def hall(browser, folder):
-    names = ("my steps.toml", "talk.md", "edited.md", "edited-steps.toml", "long.md", "pair.md")
+    names = ("my steps.toml", "talk.md", "edited.md", "edited-steps.toml", "long.md", "pair.md", "proof.md")
     with Server(*(word for name in names for word in ("--lecture", str(folder / name)))) as server:
         yield server
         assert "Traceback" not in server.log()
@@ -273,6 +282,23 @@ def test_text_shrinks_and_then_scrolls_and_only_that_is_warned_of(page, hall, fo
     assert sizes[0] > sizes[1] > sizes[2] > 19
     press(page, "PageDown", 2)
     expect(page.locator(".slide-words p").last).to_be_in_viewport(ratio=1)
+
+
+def test_a_derivation_comes_a_line_at_a_time_and_the_speaker_sees_the_next_as_a_formula(page, hall):
+    page.goto(f"{hall.url}/learn/proof?present=1&step=1")
+    at_slide(page, 1)
+    with page.expect_popup() as opened:
+        press(page, "s")
+    coming, letters = opened.value.locator(".next-click"), page.locator(".slide mi:not(:empty)")
+    for count, selector, text in ((0, "math", "a=(bc)"), (3, "mfrac", "de"), (5, "msup", "x2")):
+        expect(letters.filter(visible=True)).to_have_count(count)
+        expect(coming.locator(selector)).to_have_text(text)
+        press(page, "PageDown")
+    expect(coming).to_have_text("Nothing more")
+    colour = page.locator(".coloured").evaluate("words => getComputedStyle(words).color")
+    expect(letters.nth(4)).to_have_css("color", colour)
+    press(page, "PageUp", 2)
+    expect(letters.filter(visible=True)).to_have_count(3)
 
 
 def test_the_speakers_window_keeps_in_step_both_ways(page, hall):

@@ -194,7 +194,7 @@ class Player {
       index: this.#index,
       edition: this.#deck.edition,
       headline: findAll(slide.element, ":scope > header h1, .caption").map(wordsIn).filter(Boolean).join(": "),
-      next: slide.next?.what() ?? "",
+      next: slide.next?.what() ?? [],
       live: Object.fromEntries(live),
     };
   }

@@ -6,15 +6,27 @@ import { mount } from "./mount.js";
 
 /** @import { Figure } from "./figure.js" */
 /** @import { Texts } from "./types.js" */
-/** @typedef {{ what: () => string, isAnswer?: boolean, done: () => boolean, set: (on: boolean) => void }} Click */
+/** @typedef {(string | number)[]} Told Words, and formulas by their position among the slide's `FORMULAS`. */
+/** @typedef {{ what: () => Told, isAnswer?: boolean, done: () => boolean, set: (on: boolean) => void }} Click */
 
 const TEXT_SIZES = { largest: 1.7, smallest: 1.1, step: 0.05 }; // As in slide_layout.py.
+/** A list's items, and the lines of an aligned formula. */
+const ITEMS = ':scope > .incremental > li, :scope > .incremental > math > mrow > [columnspacing^="0em"] > mtr';
+export const FORMULAS = ".slide-words :is(math, mtr)";
 
 /** Without any hidden value. @param {Element} element */
 export function wordsIn(element) {
   const copy = /** @type {Element} */ (element.cloneNode(true));
   for (const value of findAll(copy, ".veiled")) value.textContent = "?";
   return copy.textContent.replace(/\s+/g, " ").trim();
+}
+
+/** As text, a formula would lose its fractions and powers. @param {Node} node @returns {Told} */
+function told(node) {
+  if (!(node instanceof Element)) return [node.textContent ?? ""];
+  if (node.matches(".veiled")) return ["?"];
+  if (!node.matches(FORMULAS)) return [...node.childNodes].flatMap(told);
+  return [[...document.querySelectorAll(FORMULAS)].indexOf(node)];
 }
 
 /** Shrinks the text until it fits. At the smallest size, it scrolls. @param {HTMLElement} slide */
@@ -41,7 +53,7 @@ export function setState(figure, pin, values) {
   figure.set(values, repinned);
 }
 
-/** @param {HTMLElement[]} parts @returns {Click} */
+/** @param {Element[]} parts @returns {Click} */
 function showing(parts) {
   /** @param {boolean} on */
   function set(on) {
@@ -50,7 +62,7 @@ function showing(parts) {
   }
   set(false);
   const what = () =>
-    parts[0].matches("figure") ? "The figure" : wordsIn(optional(parts[0], ".exercise .writing") ?? parts[0]);
+    parts[0].matches("figure") ? ["The figure"] : told(optional(parts[0], ".exercise .writing") ?? parts[0]);
   return { what, set, done: () => !parts[0].classList.contains("later") };
 }
 
@@ -59,7 +71,7 @@ function scrolling(slide, down) {
   const words = optional(slide, ".slide-words[tabindex]");
   if (!words || (down ? words.scrollHeight - words.clientHeight - words.scrollTop : words.scrollTop) < 2) return;
   const set = () => words.scrollBy(0, (down ? 0.8 : -0.8) * words.clientHeight);
-  return { what: () => "The rest of the text", done: () => !down, set };
+  return { what: () => ["The rest of the text"], done: () => !down, set };
 }
 
 /** @param {HTMLElement} holder @param {Figure} figure @returns {Click[]} */
@@ -67,7 +79,7 @@ function addingMarks(holder, figure) {
   /** @type {{ first: string[], added: string[] }} */
   const { first = [], added = [] } = JSON.parse(holder.dataset.reveal ?? "{}");
   return added.map((slug, index) => ({
-    what: () => `The mark “${slug}”`,
+    what: () => [`The mark “${slug}”`],
     done: () => figure.options.marks.split(",").includes(slug),
     set: (on) => figure.setOption("marks", [...first, ...added.slice(0, index + Number(on))].join() || "none"),
   }));
@@ -78,7 +90,7 @@ function answering(figure) {
   const { pin } = figure.spec.options;
   return {
     isAnswer: true,
-    what: () => `The answer. ${find(figure.root, ".said").textContent}`,
+    what: () => [`The answer. ${find(figure.root, ".said").textContent}`],
     done: () => !figure.options.hide,
     set(on) {
       figure.setOption("hide", on ? null : "1");
@@ -154,21 +166,21 @@ export class Slide {
     for (const pauses of new Set(blocks.map(({ dataset }) => dataset.pauses))) {
       const group = blocks.filter(({ dataset }) => dataset.pauses === pauses);
       // A list that follows a pause shows its first item with it.
-      const merged = pauses !== "0" && optional(group[0], ":scope > .incremental > li");
+      const merged = pauses !== "0" && group[0].querySelector(ITEMS);
       if (pauses !== "0") this.#clicks.push(showing(group));
       /** @type {Click[]} */
       const answers = [];
       for (const block of group) {
         const figure = this.figures[holders.indexOf(block)];
         const exercise = exercises.find(({ element }) => block.contains(element));
-        const items = findAll(block, ":scope > .incremental > li").filter((item) => item !== merged);
+        const items = [...block.querySelectorAll(ITEMS)].filter((item) => item !== merged);
         this.#clicks.push(...(figure ? addingMarks(block, figure) : items.map((item) => showing([item]))));
         // A figure keeps its answer for as long as its exercises do.
         if (figure && "asks" in block.dataset && !exercises.length) answers.push(answering(figure));
         if (exercise)
           answers.push({
             isAnswer: true,
-            what: () => `The solution. ${find(exercise.element, ".solution .writing").textContent}`,
+            what: () => ["The solution. ", ...told(find(exercise.element, ".solution .writing"))],
             done: () => exercise.settled,
             set: (on) => (on ? exercise.showSolution() : exercise.forget()),
           });

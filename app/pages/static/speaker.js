@@ -1,11 +1,12 @@
 // The speaker's window: notes, what comes next and a clock. It follows the window that opened it, and passes keys to it.
 
 import { dataOf, find, findAll, make } from "./dom.js";
-import { fitWords } from "./slide.js";
+import { FORMULAS, fitWords } from "./slide.js";
 import { hearKeys } from "./slide-keys.js";
 
 /** @import { Deck } from "./deck.js" */
-/** @typedef {{ index: number, edition: string, headline: string, next: string, live: Record<string, string> }} Showing */
+/** @import { Told } from "./slide.js" */
+/** @typedef {{ index: number, edition: string, headline: string, next: Told, live: Record<string, string> }} Showing */
 
 const ASK_MS = 500;
 const SLIDE_WIDTH = 1280;
@@ -58,13 +59,22 @@ function runClock(main) {
   tick();
 }
 
+/** A formula, or one of its lines as a formula. @param {Element | undefined} part */
+function alone(part) {
+  const formula = part?.closest("math");
+  if (!part || !formula) return "…";
+  const copy = /** @type {Element} */ (formula.cloneNode(true));
+  if (part !== formula) copy.querySelector("mtable")?.replaceChildren(part.cloneNode(true));
+  return copy;
+}
+
 /** @param {HTMLElement} player @param {Deck} deck */
 export function showSpeaker(player, deck) {
   const main = find(document.importNode(find(player, "#speaker", HTMLTemplateElement).content, true), "main");
   player.replaceWith(main);
   document.title = `Notes · ${deck.title}`;
   const [notes, glimpse, screen] = [".notes", ".glimpse", ".screen"].map((selector) => find(main, selector));
-  let [shown, heard] = [-1, 0];
+  let [shown, heard, told] = [-1, 0, ""];
 
   /** @param {number} index */
   async function turnTo(index) {
@@ -77,6 +87,18 @@ export function showSpeaker(player, deck) {
     if (next) fitWords(next);
   }
 
+  /** Formulas come from this window's own slides, so no message is read as markup. @param {number} index @param {Told} next */
+  async function tellNext(index, next) {
+    const telling = JSON.stringify([index, next]);
+    if (telling === told) return;
+    told = telling;
+    const slide = next.some(Number.isInteger) ? await deck.markupOf(index).catch(() => null) : null;
+    if (told !== telling) return;
+    const formulas = slide?.querySelectorAll(FORMULAS) ?? [];
+    const parts = next.map((part) => (typeof part === "string" ? part : alone(formulas[part])));
+    find(main, ".next-click").replaceChildren(...parts);
+  }
+
   /** @param {Showing} showing */
   function follow({ index, edition, headline, next, live }) {
     if (edition !== deck.edition && edition !== history.state.reloadedFor) {
@@ -85,7 +107,7 @@ export function showSpeaker(player, deck) {
     }
     if (index !== shown && deck.slides[index]) turnTo(index);
     find(main, "h1").textContent = headline;
-    find(main, ".next-click").textContent = next || (deck.slides[index + 1] ? "The next slide" : "Nothing more");
+    tellNext(index, next.length ? next : [deck.slides[index + 1] ? "The next slide" : "Nothing more"]);
     for (const value of findAll(notes, ".live-value")) {
       const text = JSON.parse(live[dataOf(value, "figure")] ?? "{}")[dataOf(value, "live")];
       if (text) find(value, "span").textContent = text;

@@ -149,6 +149,8 @@ def test_text_stays_text(text):
         (r"\sum_{i=1}^n", "munderover", "∑i=1n"),
         (r"a + x^{n-1}", "mo[lspace='0']", "−"),
         (r"a - b = -c", "mo[form=prefix] + mi", "c"),
+        (r"\textcolor{truth}{H} + x", ".truth:not([mathcolor])", "H"),
+        (r"x \tag{1}", "mspace + mtext", "(1)"),
         (r"\mathbb{1} \sim p", "math", "𝟙∼p"),
         (r"\text{5\% of A \& B}", "mtext", "5%\xa0of\xa0A\xa0&\xa0B"),
     ],
@@ -231,6 +233,17 @@ def test_anchors_differ():
         (r"$\begin{tikz}a\end{tikz}$", "1: TeX:"),
         (FIGURE + "$p = {{ ppv }}$", "4: TeX: in p = {{ ppv }}, a live value"),
         ("a\n\n$$\nx = 1\n\nb", "3: TeX: this $$ is not closed"),
+        ("a\nso \\(x^2\\) and \\(\\log y\\)", r"2: TeX \(: it must stand within $"),
+        ("\\[\na = b\n\\]", r"1: TeX \[: it must stand within $"),
+        ("\\begin{equation}\na = \\pi\n\\end{equation}", r"1: TeX \begin: it must stand within $"),
+        (r"so $ \alpha $ is", r"1: TeX \alpha: it must stand within $"),
+        ("$$\na\n. . .\n= b\n$$", "1: TeX: in a . . . = b, a pause cannot be inside TeX. Within ::: incremental"),
+        ("a\n\n<!-- The answer is 3. -->", "3: comment <!--: readers would see it"),
+        ("Shannon[^1] says", "1: footnote [^1]: a lesson has none"),
+        (FIGURE + "[a](?prevalence = 0.1)", "4: link (?prevalence = 0.1): an address cannot hold a space"),
+        ("![a](my plot.png)", "1: link (my plot.png): an address cannot hold a space"),
+        ("---\nsubtitle: b\n---", "2: subtitle: there is no such field. Did you mean summary?"),
+        (exercise("answer = 1\nquestion = 'a'", ""), "4: question: there is no such field. Did you mean ask?"),
         ("{{ ppv }}", "1: {{ ppv }}: its section has no figurebook block"),
         (FIGURE + "a\n{{ ppw }}", "5: {{ ppw }}: base-rate has no result, input or readout 'ppw'. Did you mean ppv?"),
         (FIGURE + "{{ counts }}", "4: {{ counts }}: counts holds several values"),
@@ -282,6 +295,33 @@ def test_anchors_differ():
 def test_a_mistake_names_its_line_and_field(text, start):
     [only] = mistakes(text)
     assert only.startswith(f"a.md:{start}")
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("inputs = { symbols = 'a,b', weights = [1/4, 3/4] }", "Put a fraction or a percentage in quotes"),
+        ("inputs.prevalence = 1%", "Put a fraction or a percentage in quotes"),
+        ("inputs = { prevalence = '1/4',\n  sensitivity = 1 }", "Keep { … } on one line"),
+        ("caption: 'It is 1/4'", "Write each field as"),
+    ],
+)
+def test_toml_that_cannot_be_read_gets_the_advice_that_fits(line, hint):
+    [only] = mistakes(f"```figurebook\nfigure = 'base-rate'\n{line}\n```")
+    assert only.startswith("a.md:3: ") and hint in only
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"C:\data\marks.csv and .\run", r"C:\data\marks.csv and .\run"),
+        (r"\\log, \<!-- and \[^1\]", r"\log, <!-- and [^1]"),
+        (r"`\log <!-- [^1]`", r"\log <!-- [^1]"),
+        (r"\[0, 1\] and f[i](a b)", "[0, 1] and f[i](a b)"),
+    ],
+)
+def test_text_that_only_looks_like_another_tools_markup(text, shown):
+    assert soup(text).text.strip() == shown
 
 
 def test_every_mistake_is_listed_in_order():
