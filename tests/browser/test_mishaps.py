@@ -142,12 +142,14 @@ def test_selecting_text_past_a_dialogs_edge_leaves_it_open(page, site):
 
 def test_neither_a_presets_tooltip_nor_a_cells_shading_gives_the_answer_away(page, site):
     visit(page, f"{site}/kl-fits?hide=1")
+    expect(page.locator("[data-panel=fits] td.shaded").first).to_have_css("visibility", "hidden")
+    visit(page, f"{site}/roc?hide=1")
     fills = "(all) => [...new Set(all.map((cell) => getComputedStyle(cell).backgroundColor))]"
     assert len(page.locator("td.answer").evaluate_all(fills)) == 1
     assert page.locator("[data-preset]").evaluate_all("(all) => all.map((chip) => chip.title).join('')") == ""
     page.keyboard.press("a")
     assert len(page.locator("td.answer").evaluate_all(fills)) == 2
-    assert page.locator("[data-preset]").first.get_attribute("title") == load("kl-fits").presets[0].point
+    assert page.locator("[data-preset]").first.get_attribute("title") == load("roc").presets[0].point
 
 
 @pytest.mark.parametrize("key", ["a", "2"])
