@@ -88,7 +88,7 @@ export function makeHandles(figure, chart, area, invitation) {
   }
 
   function makeKnob() {
-    const button = holder.appendChild(make("button"));
+    const button = holder.appendChild(make("button", { tabIndex: 0 })); // Or a click in Safari would not focus it.
     /** @type {(typeof knobs)[number]} */
     const knob = { button, moves: [] };
     function touch() {
