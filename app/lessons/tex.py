@@ -71,6 +71,8 @@ def _mend(element: Element, display: bool) -> None:
     if len(element) < _ARGUMENTS.get(element.tag, 0):
         raise ValueError("a fraction, root or script lacks a part.")
     element.text = text
+    if element.tag == "menclose":
+        element.tag = "mrow"  # Only some browsers would draw it, so the stylesheet does in all.
     if element.get("mathcolor") in ROLES:
         element.set("class", element.attrib.pop("mathcolor"))
     if display and element.tag in _LIMITS and _takes_limits(element[0]):

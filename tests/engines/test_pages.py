@@ -12,6 +12,7 @@ from selenium.webdriver import Keys
 from style_samples import assert_drawn_alike, cells, samples_page
 
 from figurebook.app.cli import main
+from figurebook.app.lessons.tex import checked_mathml
 from figurebook.figures import load
 
 FITS = "(({ scrollHeight, clientHeight }) => scrollHeight <= clientHeight + 1)(one(arguments[0]))"
@@ -49,7 +50,7 @@ def test_a_dashboard_works_over_its_session_and_keeps_its_state_in_the_address(t
     tab.wait_for("[data-session=open]")
     moved = use_controls(tab)
     assert tab.value("!!figurebook.figure.session")
-    tab.expect("new URLSearchParams(location.search).get('threshold')", moved["threshold"])
+    tab.expect("[...new URLSearchParams(location.search).keys()]", ["separation", "threshold"])
     tab.visit(tab.driver.current_url)
     expect_state(tab, **moved)
 
@@ -142,9 +143,6 @@ def test_a_lessons_words_follow_its_figure_and_its_exercise_hides_the_answer(tab
     tab.visit(f"{site}/learn/screening", "#a-rare-illness figure-book >> .figurebook.live")
     tab.click("#a-rare-illness .sets")
     tab.expect_texts("#a-rare-illness [data-live=ppv]", ["0.827%"])
-    # A sign's glyph is in the middle of its room, though its cell is set to the right.
-    sign = np.asarray(Image.open(io.BytesIO(tab.picture("mtd[columnalign=right] > mo:nth-of-type(2)"))).convert("L"))
-    assert sign.min(axis=0).argmin() == pytest.approx(sign.shape[1] / 2, abs=2)
     tab.box("#your-turn figure-book")
     tab.wait_for("#your-turn figure-book >> .figurebook.live")
     answer = "#your-turn figure-book >> [data-readout=ppv] .value"
@@ -152,6 +150,20 @@ def test_a_lessons_words_follow_its_figure_and_its_exercise_hides_the_answer(tab
     tab.enter("#your-turn [name=answer]", "9/98")
     tab.expect_texts("#your-turn .verdict", ["Right."])
     tab.expect_texts(answer, ["9.17%"])
+
+
+def test_formulas_are_drawn_once_and_in_their_own_room(tab, site):
+    tab.visit(f"{site}/learn/screening", ".math.block")
+    formula = checked_mathml(r"\begin{aligned} a \quad \mid \quad b &= \boxed{\phantom{xx}} \end{aligned}", True)
+    tab.value("one('.writing').innerHTML = arguments[0]", f'<span class="math block">{formula}</span>')
+
+    def inked(selector):
+        return np.asarray(Image.open(io.BytesIO(tab.picture(selector))).convert("L")) < 200
+
+    bar = inked("mtd mo").any(axis=0)
+    assert np.flatnonzero(bar).mean() == pytest.approx(len(bar) / 2, abs=2)
+    box = inked("[notation=box]")
+    assert box.any() and not box[3:-3, 3:-3].any()
 
 
 def test_slides_follow_the_clicker_and_fit_the_screen(tab, site):
