@@ -36,6 +36,9 @@ MISSING = frozenset(
 TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 SPLITS = frozenset({"train", "training", "val", "valid", "validation", "dev", "test", "testing", "holdout", "calib"})
 
+SAS_LEVEL = "_LEVEL_"
+"""The column in which PROC LOGISTIC states the label that its probability belongs to."""
+
 _NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)? ?%?|inf|infinity)", re.ASCII)
 
 
@@ -62,12 +65,15 @@ def is_positive(label: str) -> bool | None:
 
 
 def plainly_positive(labels: Sequence[str]) -> int | None:
-    """The place of the label that needs no asking: `yes` beside `no`, or `fraud` beside `not fraud`."""
+    """The place of the label that needs no asking: `yes` beside `no`, `fraud` beside `not fraud`, or `tested_positive`
+    beside `tested_negative`."""
     if len(labels) == 2:
         for place in (0, 1):
             one, other = labels[place], labels[1 - place]
             denial = re.fullmatch(r"(?:not|non|no) ?(.+)", split_name(other))
-            if (bare(one), bare(other)) in OPPOSITES or (denial and denial[1] == split_name(one)):
+            named, opposite = split_name(bare(one)), split_name(bare(other))
+            is_turned = named != opposite == re.sub(r"\bpositive$", "negative", named)
+            if (bare(one), bare(other)) in OPPOSITES or (denial and denial[1] == split_name(one)) or is_turned:
                 return place
     return None
 
@@ -103,15 +109,19 @@ def _naming(pattern: str, unless: str = r"(?!)") -> Callable[[str], bool]:
 
 _FILLERS = {"is", "has", "of", "the", "flag", "class", "raw", "mean", "final", "calibrated", "test", "val", "cv"}
 _TRUTH = r"y?true|truth|actuals?|obs|observed|gold|gt|groundtruth|reference"
-_PROBABILITY = r"p|pr|y?probs?|y?probas?|probabili\w+|wahrscheinlichkeit|概率|phat|posterior|softmax|sigmoid"
+_PROBABILITY = r"p|pr|y?probs?|y?probas?|probabili\w+|wahrscheinlichkeit|概率|phat|pctr|posterior|softmax|sigmoid"
 _PREDICTION = r"y?preds?|pr[eé]di[ctk]\w*|vorhersage|预测|y?hat|oof|forecasts?|fitted"
 _FAMILY = (
     r"model|classifier|clf|baseline|ensemble|blend|stack\w*|forest|rf|logistic|logreg|lr|glm\w*|svm|svc|bayes|nb|knn"
     r"|tree|\w*boost\w*|xgb|l?gbm|lgb|lightgbm|mlp|nn|cnn|lstm|\w*bert|resnet"
 )
+_ANY_SCORE = r"^(y |raw |final |calibrated )?(y?scores?|risk|margin|output)( [a-z]| \d+)?$"
 _OUTPUT = rf"{_PROBABILITY}|{_PREDICTION}|logits?|logodds|log odds|confidences?|conf|decision"
 _SCORE = rf"{_OUTPUT}|y?scores?|risk|odds|margin"
-_DIAGNOSTIC = r"loss|errors?|err|residuals?|threshold|cutoff|std|sd|se|lower|upper|ci|entropy|shap|brier|auc|rank"
+_DIAGNOSTIC = (
+    r"loss|errors?|err|resid|residuals?|threshold|cutoff|std|stdp|sd|se|lower|upper|ci|entropy|shap|brier|auc|rank"
+    r"|cooksd|^hat$|variance|uncertainty"
+)
 _ID = r"^(row|no|nr|#|inst #|obs #)$|\b(id|ids|idx|uid|uuid|unnamed)\b|^(row )?(index|number)$|^index level|^rowid$"
 _GROUP = (
     r"^(mod[eè]l[eo]?|modello?|模型|m[eé]thode?|m[eé]todo|approach|classifier|algorithm|algo|estimator|learner|config"
@@ -130,9 +140,11 @@ names_logits = _naming(r"\b(logits?|logodds|log odds|log ?prob\w*)\b")
 names_confidence = _naming(r"\b(conf|confidences?|certainty|max|top)\b|^prediction score$")
 names_family = _naming(rf"\b({_FAMILY})\b")
 names_model = _naming(
-    rf"\b({_OUTPUT}|{_FAMILY})\b|^(y |raw |final |calibrated )?(y?scores?|risk|margin|output)( [a-z]| \d+)?$",
-    unless=r"\b(true|actual|correct|gold|prior|p value)\b",
+    rf"\b({_OUTPUT}|{_FAMILY})\b|{_ANY_SCORE}", unless=r"\b(true|actual|correct|gold|prior|p val|p value)\b"
 )
+names_any_score = _naming(_ANY_SCORE)
+names_baseline = _naming(r"\bbaseline\b")
+names_risk = _naming(r"\brisk\b", unless=rf"\b({_OUTPUT}|scores?)\b")
 names_outputs = _naming(rf"^$|\b({_SCORE}|class|label|out|outputs?|distribution|column|[vxz])\b")
 names_negation = _naming(r"\b(not|non|no|neg|negative|false)\b")
 names_id = _naming(

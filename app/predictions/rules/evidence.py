@@ -85,6 +85,14 @@ def follows(labels: Column, score: Column) -> bool:
     return separation(labels, score) * math.sqrt(12 * rows * share * (1 - share)) > 2.5
 
 
+def agrees(labels: Column, guess: Column) -> bool:
+    """The predictions are right more often than by chance, by two and a half standard errors."""
+    places = np.array([-2 if place is None else place for place in words.places(guess.labels, labels.labels)])
+    guessed, codes = places[sampled(guess.codes)], sampled(labels.codes)
+    chance = sum(float((guessed == place).mean() * (codes == place).mean()) for place in np.unique(places))
+    return bool((guessed == codes).mean() - chance > 2.5 * math.sqrt(chance * (1 - chance) / len(codes)))
+
+
 def is_nearly_cut(labels: Column, score: Column) -> bool:
     """One threshold would divide the two labels, but for a few rows."""
     return len(labels.labels) == 2 and len(labels.codes) >= ENOUGH_ROWS and separation(labels, score) > 0.45

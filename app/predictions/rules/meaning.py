@@ -182,6 +182,10 @@ def _is_cut_once_turned(guess: Column, score: Column) -> bool:
 def scored_class(score: Column, columns: Sequence[Column], truth: Column, labels: Sequence[str], positive: int) -> int:
     """The negative class's score: its name or the predictions say so, and it is higher in the negative rows."""
     named, is_plain = class_in_name(score, labels)
+    for column in columns:
+        if column.name == words.SAS_LEVEL and len(column.labels) == 1:
+            named = words.places(column.labels, labels)[0]
+            is_plain = named is not None
     for guess in prediction_beside(score, columns, truth)[:1] if len(labels) == 2 and not is_plain else ():
         places = words.places(guess.labels, labels)
         if len(places) == 2 and set(places) == {0, 1} and score.values is not None:

@@ -48,11 +48,16 @@ def likely_models(columns: Sequence[Column], truth: Column, labels: Sequence[str
     graded = [model for model in candidates if model not in decisions] or (decisions if len(labels) == 2 else [])
     graded = [model for model in graded if not _is_constant(model)] or graded
     chosen = _by_rank(_without_echoes(graded), has_prediction=any(map(is_prediction, decisions)))
-    chosen = chosen or _cut_by(decisions, graded)
+    chosen = _surest_first(chosen) or _cut_by(decisions, graded)
+    if _displaces_a_better(chosen, graded, truth):
+        chosen = []
+    chosen = _without_complements(chosen, decisions, truth)
     if len(labels) > 2:
         chosen = [model for model in chosen if isinstance(model, Family)] or chosen
 
-    ranked = sorted(graded, key=lambda model: (not _is_named(model), not _holds_probabilities(model)))
+    ranked = sorted(
+        graded, key=lambda model: (not _is_named(model), not _holds_probabilities(model), not _is_hinted(model))
+    )
     offered = dict.fromkeys([*(column for model in ranked for column in columns_of(model)), *columns])
     options = [
         column.name for column in offered if column.values is not None and (column in ranked or not column.number_fault)
@@ -92,7 +97,7 @@ def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
     unnamed = [model for model in probabilities if model not in named]
     has_features = len(models) > len({*named, *probabilities}) or len(unnamed) >= MAX_MODELS
 
-    hinted = [model for model in models if isinstance(model, Column) and words.names_scores(model.name)]
+    hinted = list(filter(_is_hinted, models))
 
     # Probabilities first. Among features, an unnamed one is a feature too.
     if sure := [model for model in named if model in probabilities]:
@@ -110,6 +115,53 @@ def _by_rank(models: list[Model], has_prediction: bool) -> list[Model]:
     if probabilities and (probabilities == models or all(model in hinted for model in probabilities)):
         return probabilities
     return models if (len(models) == 1 or hinted == models) and (not has_prediction or hinted) else []
+
+
+def _surest_first(models: list[Model]) -> list[Model]:
+    """A bare `score` may be a feature, so it comes after `xgb`. A constant baseline comes last."""
+    names = {model: model.name if isinstance(model, Column) else model.stem for model in models}
+    sure = [
+        model
+        for model, name in names.items()
+        if _is_named(model) and not words.names_any_score(name) and not words.names_baseline(name)
+    ]
+    if sure and words.names_any_score(names[models[0]]):
+        models = list(dict.fromkeys([*sure, *models]))
+    return sorted(models, key=lambda model: isinstance(model, Column) and model.span[0] == model.span[1])
+
+
+def _displaces_a_better(chosen: Sequence[Model], models: Sequence[Model], truth: Column) -> bool:
+    """No chosen column follows the labels, while one that was passed over does, and could be a model's."""
+    if not chosen or len(truth.labels) != 2 or len(truth.codes) < evidence.ENOUGH_ROWS:
+        return False
+
+    def follows(model: Model) -> bool:
+        return any(column.values is not None and evidence.follows(truth, column) for column in columns_of(model))
+
+    rivals = [model for model in models if model not in chosen and (_is_named(model) or _holds_probabilities(model))]
+    return bool(rivals) and not any(map(follows, chosen)) and any(map(follows, rivals[: 3 * MAX_MODELS]))
+
+
+def _without_complements(models: list[Model], decisions: Sequence[Column], truth: Column) -> list[Model]:
+    """Of two probabilities that add up to 1, the positive label's, if predictions or the labels' name show which."""
+    if (positive := words.plainly_positive(truth.labels)) is None:
+        return models
+    flags = [
+        guess.codes == places.index(positive)
+        for guess in filter(is_prediction, decisions)
+        if set(places := words.places(guess.labels, truth.labels)) == {0, 1}
+    ]
+
+    def is_positives(column: Column) -> bool:
+        assert column.values is not None
+        is_cut = any(evidence.gap(flag, column.values) >= 0 for flag in flags)
+        return is_cut if flags else bool(words.subject(column.name) & words.subject(truth.name))
+
+    for run in list(evidence.distributions([model for model in models if isinstance(model, Column)])):
+        own = list(filter(is_positives, run))
+        if len(run) == 2 and len(own) == 1 and evidence.favours(own[0], truth, positive) > 0.5:
+            models = [model for model in models if model in own or model not in run]
+    return models
 
 
 def _cut_by(decisions: Sequence[Column], models: Sequence[Model]) -> list[Model]:
@@ -152,6 +204,10 @@ def _is_constant(model: Model) -> bool:
 
 def _is_named(model: Model) -> bool:
     return isinstance(model, Family) or words.names_model(model.name)
+
+
+def _is_hinted(model: Model) -> bool:
+    return isinstance(model, Column) and words.names_scores(model.name)
 
 
 def _holds_probabilities(model: Model) -> bool:

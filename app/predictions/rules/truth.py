@@ -7,6 +7,7 @@ import numpy as np
 from figurebook.app.predictions import words
 from figurebook.app.predictions.columns import Column, sampled
 from figurebook.app.predictions.errors import DataError, Question, listed, quoted
+from figurebook.app.predictions.limits import MAX_MODELS
 from figurebook.app.predictions.rules import evidence
 from figurebook.app.predictions.rules.families import named_classes
 
@@ -77,12 +78,14 @@ class _Search:
 
     def _may_be_labels(self, column: Column) -> bool:
         size, name = len(column.labels), column.name
-        if not size or not column.is_whole or column in self.guesses:
+        if not size or not column.is_whole or column in self.guesses or name == words.SAS_LEVEL:
             return False
         if words.names_labels(name):
             return size <= 2 or words.names_only_labels(name) or not evidence.numbers_the_rows(column)
         is_flag = words.names_id(name) and words.plainly_positive(column.labels) is not None  # `case`, against control.
-        if words.names_scores(name) or (words.names_bookkeeping(name) and not is_flag) or evidence.holds_splits(column):
+        is_outcome = words.names_risk(name) and (size == 2 or bool(self._guesses_of(column)))  # A good or bad risk.
+        is_score = words.names_scores(name) and not is_outcome
+        if is_score or (words.names_bookkeeping(name) and not is_flag) or evidence.holds_splits(column):
             return False
         if size == 1:  # A remark that is the same in every row is no label, though a column of zeros may be.
             return words.is_positive(column.labels[0]) is not None
@@ -143,15 +146,25 @@ class _Search:
 
     def _why_a_feature(self, column: Column) -> str:
         """A file of features and predictions may have no true labels at all."""
+        if any(evidence.agrees(column, guess) for guess in self._guesses_of(column)):
+            return ""
         cuts = [other for other in _some(self.columns) if other is not column and len(other.labels) == 2]
         cut = [score for score in self.scores[:3] if any(evidence.cut_gap(other, score) >= 0 for other in cuts)]
-        if cut and len(column.codes) >= evidence.ENOUGH_ROWS and not any(evidence.follows(column, s) for s in cut):
-            return f"Column {quoted(column.name)} hardly follows {quoted(cut[0].name)}, so it may be a feature."
+        has_features = any(
+            other is not column and other not in self.scores and other.named and not words.names_bookkeeping(other.name)
+            for other in self.columns
+        )
+        scores = cut or (self.scores[:MAX_MODELS] if has_features else [])
+        could_tell = len(column.codes) >= evidence.ENOUGH_ROWS and (bool(cut) or len(column.labels) > 1)
+        if scores and could_tell and not any(evidence.follows(column, score) for score in scores):
+            return f"Column {quoted(column.name)} hardly follows {quoted(scores[0].name)}, so it may be a feature."
         return ""
 
     def _is_scored_by_name(self, column: Column) -> bool:
-        """As `ChurnFlag` is by `p_churn`."""
+        """As `ChurnFlag` is by `p_churn`, or `Churn` by `prediction(Churn)`."""
         own = words.subject(column.name)
+        if own and any(own == words.subject(guess.name) for guess in self._guesses_of(column)):
+            return True
         named = [score for score in self.scores if words.names_probability(score.name)]
         return len(column.labels) == 2 and any(own & words.subject(score.name) for score in named)
 

@@ -406,3 +406,54 @@ def test_training_rows_are_not_pooled_with_test_rows_unasked():
     content = table({"part": named(s.sex, "train", "test"), "y": s.y, "p": s.p})
     predictions = answered(content, {"by": "part"}).predictions
     assert not predictions.paired and predictions.scores["test"].tolist() == s.p[s.sex == 1].tolist()
+
+
+@pytest.mark.parametrize(
+    ("columns", "answers"),
+    [
+        (lambda s: {"ill": s.y, "_LEVEL_": 0, "phat": 1 - s.p}, {}),
+        (lambda s: {"ill": s.y, "_LEVEL_": 1, "phat": s.p}, {}),
+        (lambda s: {"y": s.y, ".fitted": s.p, ".hat": s.share / 50, ".cooksd": s.share / 9}, {}),
+        (lambda s: {"y": s.y, "pred": s.p, "uncertainty": 1 - s.sure, "variance": s.p * (1 - s.p)}, {}),
+        (lambda s: {"sex": s.sex, "Good Risk": s.y, "prediction(Good Risk)": s.guess, "confidence(1)": s.p}, {}),
+        (lambda s: {"smoker": (s.q > 0.5).astype(int), "Risk": s.y, "prob": s.p}, {"label": "Risk"}),
+        (lambda s: {"actual": named(s.y, "1:tested_negative", "2:tested_positive"), "prob": s.p}, {}),
+        (lambda s: {"y": s.y, "pred": s.guess, "prob_ill": s.p, "prob_well": 1 - s.p}, {}),
+        (lambda s: {"home_won": s.y, "prob_home": s.p, "prob_away": 1 - s.p}, {}),
+    ],
+    ids=["SAS, the lower level", "SAS, the event", "broom", "uncertainties", "RapidMiner", "a risk that is an outcome",
+         "tested positive", "a pair and its prediction", "a pair named after the labels"],
+)  # fmt: skip
+def test_the_columns_around_a_score_are_understood(columns, answers):
+    s = study(400, 6)
+    assert_scores(answered(table(columns(s)), answers).predictions, s.y, s.p)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda s: {"neutral": s.sex, "elo": s.age, "prob": s.p, "result": np.where(s.fold == 0, 0.5, s.y)},
+        lambda s: {"sex": s.sex, "prediction_label": s.guess, "prediction_score": s.sure},
+    ],
+    ids=["results with draws", "a confidence with no truth"],
+)
+def test_the_only_flag_is_doubted_if_it_hardly_follows_the_model(columns):
+    with pytest.raises(Question, match="may be a feature"):
+        answered(table(columns(study(400, 6))), {})
+
+
+def test_a_probability_that_says_nothing_does_not_displace_a_model():
+    s = study(400, 6)
+    with pytest.raises(Question, match="models' scores") as asked:
+        answered(table({"y": s.y, "pred": s.z, "city_prob": s.share}), {})
+    assert "pred" in asked.value.options
+
+
+def test_the_surest_model_is_shown_first():
+    s = study(400, 6)
+    for columns, order in [
+        ({"score": s.share, "xgb": s.p}, ["xgb", "score"]),
+        ({"score": s.p, "baseline": s.q}, ["score", "baseline"]),
+        ({"baseline_score": 0.4, "forest_score": s.p}, ["forest_score", "baseline_score"]),
+    ]:
+        assert list(answered(table({"y": s.y, **columns}), {}).predictions.scores) == order
