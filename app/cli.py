@@ -44,7 +44,7 @@ def _warn(lessons: "Iterable[Lesson]") -> None:
     from figurebook.app.lessons.slide_layout import fit_warnings
 
     for lesson in lessons:
-        for warning in fit_warnings(lesson):
+        for warning in lesson.warnings + fit_warnings(lesson):
             print(warning, file=sys.stderr)
 
 

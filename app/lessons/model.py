@@ -156,6 +156,8 @@ class Lesson:
     """By a name made from their content."""
     files: tuple[Path, ...] = ()
     """The images and figures' files that it was made from."""
+    warnings: tuple["Mistake", ...] = ()
+    """What reads, but probably not as its author meant."""
 
     @property
     def title(self) -> str:

@@ -75,6 +75,8 @@ class Writer:
     pictures: dict[Path, Picture | None] = field(default_factory=dict)
     """None for one that could not be read."""
     references: dict[str, Any] = field(default_factory=dict)
+    warnings: list[tuple[int, str, str]] = field(default_factory=list)
+    """The line, name and advice for text that is valid but was probably meant for another tool."""
 
     def figure(self) -> Subject:
         if self.subject:
@@ -96,7 +98,7 @@ class Writer:
                 self.report(line, block_kind(token) or ":::", "it cannot be within a list, a quotation or a field.")
                 _become(token, "")
             self._write(token, line, "")
-            self._refuse_foreign(token, line)
+            self._warn_of_foreign(token, line)
             closing = ""
             for child in token.children or ():
                 if child.type == "link_close" and closing:
@@ -115,16 +117,16 @@ class Writer:
         parse = parser().parseInline if inline else parser().parse
         return self.tokens(parse(markdown, {"references": self.references}), line)
 
-    def _refuse_foreign(self, token: Token, line: int) -> None:
+    def _warn_of_foreign(self, token: Token, line: int) -> None:
         """Only the first of each kind in a paragraph, since one formula has many commands."""
         firsts: dict[str, str] = {}
         for child in token.children or ():
             if child.type == "foreign":
-                firsts.setdefault(child.info, child.content)
+                firsts.setdefault(child.info, child.markup)
                 child.type = "text"
         for kind, source in firsts.items():
             name = f"{kind} {source.removeprefix(']')[:60]}"
-            self.report(_line_of(source, token.content, line), name, FOREIGN[kind][1])
+            self.warnings.append((_line_of(source, token.content, line), name, FOREIGN[kind][1]))
 
     def _write(self, token: Token, line: int, around: str) -> str:
         """Gives a token its meaning. For a link that has become something else, returns its closing tag."""

@@ -259,6 +259,7 @@ class _Reader:
         if self.mistakes:
             raise self.refusal()
         return Lesson(
+            warnings=tuple(Mistake(self.source, *each) for each in self.writer.warnings[:MOST_MISTAKES]),
             name=name,
             source=self.source,
             summary=summary,

@@ -83,7 +83,7 @@ class Held:
         seen = hashlib.sha256(repr(self.saves.read).encode(errors="replace")).hexdigest()[:12]
         last = self.edition
         if lesson:
-            self.edition = Edition(lesson, seen, seen, warnings=fit_warnings(lesson))
+            self.edition = Edition(lesson, seen, seen, warnings=lesson.warnings + fit_warnings(lesson))
         else:
             self.edition = Edition(last.lesson, last.version, seen, mistakes)
         return self.edition

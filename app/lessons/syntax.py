@@ -55,12 +55,11 @@ def _live(state: StateInline, silent: bool) -> bool:
 
 
 def _foreign(state: StateInline, silent: bool) -> bool:
-    if silent or not (found := _FOREIGN.match(state.src, state.pos, state.posMax)):
-        return False
-    token = state.push("foreign", "", 0)
-    token.info, token.content = str(found.lastgroup), found[0]
-    state.pos = found.end()
-    return True
+    """Leaves a note, and the text to the other rules."""
+    if not silent and (found := _FOREIGN.match(state.src, state.pos, state.posMax)):
+        token = state.push("foreign", "", 0)
+        token.info, token.markup = str(found.lastgroup), found[0]
+    return False
 
 
 def _coloured(state: StateInline, silent: bool) -> bool:

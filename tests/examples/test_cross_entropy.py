@@ -43,7 +43,7 @@ def rain(chance, forecast):
 
 
 def test_it_reads_with_no_mistake_or_warning(lesson):
-    assert (lesson.title, fit_warnings(lesson)) == ("Cross-entropy is the loss", ())
+    assert (lesson.title, lesson.warnings + fit_warnings(lesson)) == ("Cross-entropy is the loss", ())
 
 
 @pytest.mark.parametrize(("chance", "forecast"), list(product((0, 0.3, 1), (0, 0.01, 0.3, 1))))

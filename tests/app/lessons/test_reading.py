@@ -233,15 +233,7 @@ def test_anchors_differ():
         (r"$\begin{tikz}a\end{tikz}$", "1: TeX:"),
         (FIGURE + "$p = {{ ppv }}$", "4: TeX: in p = {{ ppv }}, a live value"),
         ("a\n\n$$\nx = 1\n\nb", "3: TeX: this $$ is not closed"),
-        ("a\nso \\(x^2\\) and \\(\\log y\\)", r"2: TeX \(: it must stand within $"),
-        ("\\[\na = b\n\\]", r"1: TeX \[: it must stand within $"),
-        ("\\begin{equation}\na = \\pi\n\\end{equation}", r"1: TeX \begin: it must stand within $"),
-        (r"so $ \alpha $ is", r"1: TeX \alpha: it must stand within $"),
         ("$$\na\n. . .\n= b\n$$", "1: TeX: in a . . . = b, a pause cannot be inside TeX. Within ::: incremental"),
-        ("a\n\n<!-- The answer is 3. -->", "3: comment <!--: readers would see it"),
-        ("Shannon[^1] says", "1: footnote [^1]: a lesson has none"),
-        (FIGURE + "[a](?prevalence = 0.1)", "4: link (?prevalence = 0.1): an address cannot hold a space"),
-        ("![a](my plot.png)", "1: link (my plot.png): an address cannot hold a space"),
         ("---\nsubtitle: b\n---", "2: subtitle: there is no such field. Did you mean summary?"),
         (exercise("answer = 1\nquestion = 'a'", ""), "4: question: there is no such field. Did you mean ask?"),
         ("{{ ppv }}", "1: {{ ppv }}: its section has no figurebook block"),
@@ -498,3 +490,25 @@ def test_no_edit_of_a_good_lesson_gives_a_traceback(data):
 )
 def test_endless_openings_are_read(piece):
     reads_or_names_its_mistakes(piece * 3000)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("a\nso \\(x^2\\) and \\(\\log y\\)", r"2: TeX \(: it must stand within $"),
+        ("\\[\na = b\n\\]", r"1: TeX \[: it must stand within $"),
+        ("\\begin{equation}\na = \\pi\n\\end{equation}", r"1: TeX \begin: it must stand within $"),
+        (r"so $ \alpha $ is", r"1: TeX \alpha: it must stand within $"),
+        ("a\n\n<!-- The answer is 3. -->", "3: comment <!--: readers would see it"),
+        ("Shannon[^1] says", "1: footnote [^1]: a lesson has none"),
+        (FIGURE + "[a](?prevalence = 0.1)", "4: link (?prevalence = 0.1): an address cannot hold a space"),
+        ("![a](my plot.png)", "1: link (my plot.png): an address cannot hold a space"),
+    ],
+)
+def test_what_was_meant_for_another_tool_reads_with_a_warning(text, warning):
+    assert str(read_lesson(text.encode(), "a.md").warnings[0]).startswith(f"a.md:{warning}")
+
+
+def test_a_comment_stays_text():
+    (section,) = read_lesson(b"a <!-- b --> \\(c\\)", "a.md").sections
+    assert section.blocks[0].html.strip() == "<p>a &lt;!-- b --&gt; (c)</p>"
