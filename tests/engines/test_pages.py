@@ -112,9 +112,12 @@ def test_a_short_frame_shows_the_whole_figure_in_turn(tab, site):
 def test_the_embed_codes_height_is_the_figures_own_though_the_preview_is_shrunk(tab, site):
     tab.visit(f"{site}/roc")
     tab.press("s")
-    tab.enter(".builder [name=width]", "1100")
     tab.wait_for(".preview iframe >> .figurebook.live")
-    assert float(tab.value("one('.preview iframe').style.scale")) < 0.8
+    for width in ("1500", "1100"):  # The second is measured in a preview that the first has shrunk.
+        tab.value("one('.builder [name=width]').value = arguments[0]", width)
+        tab.value("one('.builder').dispatchEvent(new Event('input'))")
+    tab.expect("one('.preview iframe').width", "1100")
+    assert tab.value("one('.preview').clientWidth") < 800
     code = tab.value("one('[name=snippet]').value")
     tab.visit(f"{site}/", "body")
     tab.value("document.body.innerHTML = arguments[0]", f'<div style="width:1100px">{code}</div>')
