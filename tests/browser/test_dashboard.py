@@ -185,9 +185,12 @@ def test_axe_finds_nothing_serious_on_the_other_pages_and_dialogs(new_page, site
         violations = Axe().run(page).response["violations"]
         return [(v["id"], v["nodes"][0]["html"][:150]) for v in violations if v["impact"] in ("serious", "critical")]
 
-    for link in ("", "missing/page", "roc?data=own", "embed/roc", "lecture?lecture=probability"):
+    for link in ("", "missing/page", "roc?data=own", "embed/roc"):
         page.goto(f"{site}/{link}", wait_until="networkidle")
         assert serious() == [], link
+    page.goto(f"{site}/lecture?lecture=probability")  # It listens for saves, so its network is never idle.
+    page.wait_for_selector(".screen .slide")
+    assert serious() == []
     visit(page, f"{site}/roc")
     for opener in ("[data-action=share]", "[data-action=keys]", "[data-open-data]", ".as-table", None):
         page.locator(opener).first.click() if opener else page.keyboard.press("+")
