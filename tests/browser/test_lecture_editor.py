@@ -110,6 +110,7 @@ def test_plus_then_escape_leaves_no_step_and_plus_then_enter_does(page, site):
         expect(page.locator(".steps li")).to_have_count(1)
         page.keyboard.press(key)
         assert len(page.evaluate(STORED)) == count
+        page.wait_for_function("!document.activeElement.closest('dialog')")  # The focus leaves with the next frame.
 
 
 @pytest.mark.parametrize("keys", [["Enter", "+"], ["+"]])

@@ -7,6 +7,7 @@ from statistics import NormalDist
 from playwright.sync_api import expect
 
 from figurebook.figures.digits import percent
+from figurebook.figures.numerals import read_number
 
 
 def free_port():
@@ -51,7 +52,7 @@ def drag(page, figure, name, start, end):
     slide(page, figure, name, end)
     page.mouse.up()
     expect(field(figure, name)).not_to_have_value(before)
-    return float(field(figure, name).input_value())
+    return read_number(field(figure, name).input_value())
 
 
 def expect_precision(figure, separation=1.5, threshold=1, prevalence=0.1):

@@ -68,7 +68,7 @@ def test_the_export_needs_only_the_course_site(course, page):
     figure, hosts = open_figure(page, f"{course}/exported/")
     prevalence = drag(page, figure, "prevalence", 0.3, 0.8)
     threshold = drag(page, figure, "threshold", 0.3, 0.6)
-    assert float(field(figure, "prevalence").input_value()) == prevalence
+    assert field(figure, "prevalence").input_value() == f"{100 * prevalence:g}%"
     separation = float(figure.locator(".fixed", has_text="Separation").locator("b").text_content())
     expect_precision(figure, separation, threshold, prevalence)
     assert hosts == {urlsplit(course).netloc}
