@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
@@ -87,7 +88,7 @@ def figures():
             export = seconds(run, "-m", "figurebook.app", "export", figure.slug, "-o", page.name)
             cells = [f"{1000 * took:.1f}" for took in frames + answers] + [
                 f"{export:.1f}",
-                f"{page.seek(0, 2) / 1e6:.1f}",
+                f"{Path(page.name).stat().st_size / 1e6:.1f}",
             ]
             print(f"| {figure.slug} | {' | '.join(cells)} |", flush=True)
     print("\nThe slowest public core functions in those frames, in ms a call, under the profiler:")
