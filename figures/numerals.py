@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from figurebook.core.decimals import as_decimal
+
 _DECIMAL = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:e([+-]?\d{1,4}))?\s*(%?)", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d])", re.ASCII)
 _OVER = re.compile(r"/| in ")
@@ -30,7 +32,7 @@ def read_typed_number(text: str, *, percent: bool = False) -> float:
 
 
 def write_percent(value: float) -> str:
-    hundredths = Decimal(repr(float(value))).scaleb(2).normalize()
+    hundredths = as_decimal(float(value)).scaleb(2).normalize()
     return f"{hundredths:{'f' if not value or 1e-8 <= abs(value) < 1e8 else 'e'}}%"
 
 
