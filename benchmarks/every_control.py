@@ -2,15 +2,16 @@
 
     python benchmarks/every_control.py {embed,dashboard,site} [SLUG ...] [--moves 8] [--all]
 
-Of several handles on one chart that move the same inputs, such as a row of bars, the first stands for the rest. A move
-that changes only a table, or reaches no new stop, draws nothing on a canvas and is left out. Without --all, only each
-figure's slowest control is printed.
+A move is timed from the pointer event to the end of the browser's frame that shows it, be that in a chart, a table or
+words. Of several handles on one chart that move the same inputs, such as a row of bars, the first stands for the rest.
+Without --all, only each figure's slowest control is printed.
 """
 
 import argparse
 import contextlib
 import random
 import statistics
+import sys
 
 import feel
 import file_host
@@ -28,13 +29,17 @@ HANDLES = """(knobs) => knobs.map((knob) => {
 
 
 def time_control(page, control, slope, moves, hold_ms):
+    """The median of the moves that reach a new stop."""
     page.evaluate("scrollTo(0, 0)")
     x, y = feel.grab(page, control, hold_ms)
-    offsets = random.sample([d for d in range(-60, 61, 8) if d], moves)
-    times = feel.time_moves(page, [(x + d, y + slope * d) for d in offsets], 110)
+    # Moves alternate between the sides, so that a control with few stops changes too.
+    sides = (random.sample(range(4, 61, 4), moves) for _ in range(2))
+    offsets = [offset for left, right in zip(*sides, strict=True) for offset in (-left, right)][:moves]
+    points = [(x + offset, y + slope * offset) for offset in offsets]
+    times = feel.time_moves(page, points, 110, "!figurebook.figure.waiting")
     page.mouse.up()
     reset(page)
-    return statistics.median(drawn for drawn, _ in times) if len(times) > 1 else None
+    return statistics.median(rendered for _, rendered in times) if times else None
 
 
 def reset(page):
@@ -48,6 +53,7 @@ def open_figure(browser, url):
     spec = page.evaluate("figurebook.figure.spec")
     if spec["worker"] or spec["kind"] == "dashboard":
         page.wait_for_selector("[data-session=open], [data-python=ready]", timeout=60_000)
+    page.evaluate("figurebook.figure.on('frame', markPaint)")
     page.evaluate("document.querySelector('.more')?.setAttribute('open', '')")
     for panel in page.locator(".lower .panel").all():
         panel.scroll_into_view_if_needed()
@@ -63,7 +69,9 @@ def time_controls(page, slug, moves, hold_ms=600, only=None):
         if (knob := page.locator(".knob").nth(index)).is_visible():
             controls.setdefault(name, (knob, 0.5))
     times = {name: time_control(page, *controls[name], moves, hold_ms) for name in ([only] if only else controls)}
-    return {name: took for name, took in times.items() if took}
+    if still := [name for name, took in times.items() if took is None]:
+        print(f"{slug}: no move changed {'; '.join(still)}", file=sys.stderr)
+    return {name: took for name, took in times.items() if took is not None}
 
 
 def time_figure(browser, url, slug, moves):

@@ -35,13 +35,14 @@ window.requestAnimationFrame = (f) => nextFrame((t) => {
 });
 channel.port1.onmessage = ({ data }) => {
   inFrame = false;
-  if (data === 'drawn') { due = false; window.rendered = performance.now() }
+  if (data === 'drawn') window.rendered = performance.now();
 };
-const mark = () => {
+const frameEnds = () => { due = false; channel.port2.postMessage('drawn') };
+const mark = window.markPaint = () => {
   window.paints.push(performance.now());
   if (due) return;
   due = true;
-  if (inFrame) channel.port2.postMessage('drawn'); else nextFrame(() => channel.port2.postMessage('drawn'));
+  if (inFrame) queueMicrotask(frameEnds); else nextFrame(frameEnds);
 };
 for (const name of ['stroke', 'fill', 'drawImage']) {
   const draw = CanvasRenderingContext2D.prototype[name];
@@ -171,13 +172,18 @@ def find_slider(page, name):
     return (page.get_by_role("slider", name=re.compile(name, re.I)) if name else page.get_by_role("slider")).first
 
 
-def time_moves(page, points, pause_ms):
-    """For each move that was drawn, the milliseconds to its last drawing call and to the end of that frame."""
+def time_moves(page, points, pause_ms, done="true"):
+    """For each move that was drawn, the milliseconds to its last drawing call and to the end of that frame.
+
+    A slow move is waited for, if the page can say when it is `done`.
+    """
     times = []
     for point in points:
         page.evaluate("paints = []; moves = []")
         page.mouse.move(*point)
         page.wait_for_timeout(pause_ms)
+        while not page.evaluate(f"({done}) && !(paints.at(-1) > rendered)"):
+            page.wait_for_timeout(pause_ms)
         if took := page.evaluate("paints.length ? [paints.at(-1) - moves[0], rendered - moves[0]] : null"):
             times.append(took)
     return times

@@ -75,7 +75,7 @@ def time_slider(browser, url, moves, pause_ms):
     page.context.close()
     if len(times) < 0.9 * moves:
         raise SystemExit(f"{url}: only {len(times)} of {moves} moves were drawn within {pause_ms} ms")
-    return statistics.median(drawn for drawn, _ in times)
+    return statistics.median(rendered for _, rendered in times)
 
 
 def slowest_control(browser, site, slugs, moves):

@@ -180,6 +180,7 @@ def figure_markup(
         folded=folded if whole or complete or stored else None,
         stage=slots(selected, (shown,) if "charts" in view.options else view.rows),
         lower=slots(selected, tuple(filter(None, others))) if whole or complete else None,
+        unshown=" hidden" * (complete and not whole),
         spare=slots(scene, (figure.spare,)) if complete else None,
     )
 

@@ -22,6 +22,7 @@ from built_sites import PYTHON_MS, built_site, hold_python, wait_for_python
 from playwright.sync_api import expect
 
 from figurebook.app.state.links import qr_code
+from figurebook.app.state.view import panel_names
 from figurebook.figures import SLUGS, load
 
 # Every sentence and readout that was in sight at any paint.
@@ -32,6 +33,9 @@ NOTE_PAINTED = """window.seen = new Set();
       seen.add(part.matches(".still") ? "still" : part.textContent);
   requestAnimationFrame(look);
 })()"""
+PLACES = """() => Object.fromEntries([...document.querySelectorAll("[data-panel], [data-input]")]
+  .filter((part) => part.checkVisibility())
+  .map((part) => [part.dataset.panel ?? part.dataset.input, part.getBoundingClientRect().toJSON()]))"""
 NOTE_QUESTIONS = """window.asked = []; window.mostInFlight = 0;
 let inFlight = 0;
 window.Worker = class extends Worker {
@@ -73,6 +77,23 @@ def test_the_default_and_every_preset_show_without_python(book, page, slug):
         settle(page)
         assert shown(page) == expected(slug, {"preset": preset.name})
     assert not page.errors
+
+
+@pytest.mark.parametrize("path", ["{}", "embed/{}"])
+@pytest.mark.parametrize("slug", SLUGS)
+def test_a_page_with_no_query_is_laid_out_as_the_servers(book, site, new_page, slug, path):
+    built, served = new_page(), new_page()
+    hold_python(built)
+    visit(served, f"{site}/{path.format(slug)}")
+    visit(built, f"{book}/{path.format(slug)}/")
+    assert built.evaluate("figurebook.figure.charts()") == served.evaluate("figurebook.figure.charts()")
+    assert built.evaluate(PLACES) == served.evaluate(PLACES)
+
+
+def test_an_embed_has_only_its_own_panels_before_its_scripts_run(book, page):
+    page.route("**/*.js", lambda route: route.abort())
+    page.goto(f"{book}/embed/roc/")
+    assert page.evaluate(PLACES).keys() == {*panel_names(load("roc").layout), *load("roc").controls}
 
 
 def test_everything_on_a_dashboard_works(book, page):
@@ -125,8 +146,25 @@ def test_a_drag_asks_for_the_charts_in_sight_and_frames_ahead(book, new_page):
     }""")
     page.mouse.up()
     settle(page)
-    whole = page.evaluate("figurebook.figure.source().ask('frames', figurebook.figure.query())")
+    query = page.evaluate("figurebook.figure.query({ charts: figurebook.figure.charts() })")
+    whole = page.evaluate("(query) => figurebook.figure.source().ask('frames', query)", query)
     assert page.evaluate("figurebook.figure.frame").items() >= whole.items()
+
+
+@pytest.mark.parametrize("control", ["[data-input=prevalence] [type=range]", "[data-panel=curves] .knob"])
+def test_frames_are_made_ahead_for_whichever_charts_come_into_sight(book, new_page, control):
+    page = new_page(1280, 720)
+    page.add_init_script(NOTE_QUESTIONS)
+    visit(page, f"{book}/base-rate/")
+    wait_for_python(page)
+    page.locator("[data-panel=curves]").scroll_into_view_if_needed()
+    page.locator(control).hover()
+    page.mouse.down()
+    page.wait_for_function("asked.length > 5")
+    before = page.evaluate("asked.at(-1)").partition("charts=")[2]
+    page.evaluate("scrollBy(0, scrollY ? -2000 : 600)")
+    now = f"asked.filter((query) => !query.endsWith({before!r}) && query.includes('prevalence='))"
+    page.wait_for_function(f"new Set({now}).size > 5")
 
 
 def test_a_link_never_shows_the_defaults_numbers_and_keeps_a_move_made_meanwhile(book, site, new_page):

@@ -71,6 +71,13 @@ def test_attributes_are_a_links_words_and_may_change(root, course, page):
     assert page.url == address and page.context.cookies() == []
 
 
+def test_with_no_other_attribute_it_is_the_default_embed(root, course):
+    element = course(root, '<figure-book figure="roc"></figure-book>')
+    expect(element.locator(".figurebook.live")).to_be_visible()
+    expect(element.locator(".panel")).to_have_count(3)
+    expect(element.locator("[data-input]")).to_have_count(len(load("roc").controls))
+
+
 def test_a_bad_value_gets_a_notice_and_the_rest_applies(root, course):
     element = course(root, '<figure-book figure="roc" separation="2" prevalence="lots"></figure-book>')
     expect_state(element, "roc", separation="2")

@@ -230,10 +230,11 @@ export class Figure {
    * An input, or one entry of it, is about to move.
    * @param {string} name
    * @param {number | null} [index]
+   * @param {string[]} [stops] A handle's own, where it does not use the input's.
    */
-  touch(name, index = null) {
+  touch(name, index = null, stops = undefined) {
     this.touched = name;
-    this.source().ahead?.(name, index);
+    this.source().ahead?.(name, index, stops);
   }
 
   /**

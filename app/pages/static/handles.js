@@ -93,7 +93,7 @@ export function makeHandles(figure, chart, area, invitation) {
     const knob = { button, moves: [] };
     function touch() {
       const [move, other] = knob.moves;
-      if (move && !other && !move.stops) figure.touch(move.input, move.index);
+      if (move && !other) figure.touch(move.input, move.index, move.stops ? givenStops(move) : undefined);
     }
     button.setAttribute("aria-roledescription", "drag handle");
     button.onfocus = touch;

@@ -59,7 +59,7 @@ class Subject {
     this.root.classList.toggle("discreet", forms.size > 0);
     this.root.classList.remove("unscanned");
     this.#blot();
-    if (forms.size) this.#watch.observe(this.root, { childList: true, subtree: true });
+    if (forms.size) this.#watch.observe(this.root, { childList: true, characterData: true, subtree: true });
     else this.#watch.disconnect();
   }
 

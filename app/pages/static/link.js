@@ -86,8 +86,8 @@ export async function checkLink(figure, texts) {
  * @param {(root: HTMLElement) => Figure} mount
  */
 export function mountLink(root, texts, mount) {
-  if (!Object.keys(texts).length) return mount(root);
   const { pin } = applyView(root, texts);
+  if (!Object.keys(texts).length) return mount(root);
   /** @type {Spec} */
   const spec = jsonIn(root, "script.spec");
   const values = { ...spec.values, ...namedValues(spec, texts) };

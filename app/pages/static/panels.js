@@ -3,7 +3,7 @@
 import { dataOf, find, findAll, optional } from "./dom.js";
 import { makeHandles } from "./handles.js";
 import { lookOf, Painter } from "./painter.js";
-import { patch, patchTable } from "./patch.js";
+import { patch } from "./patch.js";
 import { TableButtons } from "./table-buttons.js";
 import { wireValues } from "./values.js";
 import { isShown, selectMarks, selectReadouts } from "./view.js";
@@ -57,7 +57,7 @@ class TablePanel {
     const { frame, dragging, options } = this.#figure;
     this.#updated = true;
     this.#buttons.through(() => {
-      for (const { part, piece } of this.#parts) (part === this.table ? patchTable : patch)(part, frame[piece]);
+      for (const { part, piece } of this.#parts) patch(part, frame[piece]);
     });
     if (!dragging) fitTable(this.table, !!options.present);
   }

@@ -1,33 +1,31 @@
-// Puts a frame's pieces of HTML in place, skipping those that have not changed.
+// Puts a frame's pieces of HTML in place, touching only what has changed.
 
-import { find, make } from "./dom.js";
+import { make } from "./dom.js";
 
 /** @type {WeakMap<Element, string>} */
 const held = new WeakMap();
+
+/**
+ * Keeps each element whose tag and attributes still hold, so that the browser keeps its style and most of its layout.
+ * @param {Node & ParentNode} old
+ * @param {Node} fresh
+ */
+function mend(old, fresh) {
+  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+  for (const [index, node] of olds.entries()) {
+    const next = news[index];
+    if (!next) node.remove();
+    else if (node.isEqualNode(next)) continue;
+    else if (node instanceof Text && next instanceof Text) node.data = next.data;
+    else if (node instanceof Element && node.cloneNode().isEqualNode(next.cloneNode())) mend(node, next);
+    else node.replaceWith(next);
+  }
+  old.append(...news.slice(olds.length));
+}
 
 /** @param {Element} element @param {string | undefined} html */
 export function patch(element, html) {
   if (html === undefined || held.get(element) === html) return;
   held.set(element, html);
-  element.innerHTML = html;
-}
-
-/** @param {ParentNode} holder */
-function shapeOf(holder) {
-  const { className, rows } = find(holder, "table", HTMLTableElement);
-  return [className, ...[...rows].map((row) => row.cells.length)].join();
-}
-
-/**
- * Replaces only the cells that differ, since formulas are slow to lay out again.
- * @param {Element} holder
- * @param {string} html
- */
-export function patchTable(holder, html) {
-  if (held.get(holder) === html) return;
-  held.set(holder, html);
-  const fresh = make("template", { innerHTML: html }).content;
-  if (shapeOf(holder) !== shapeOf(fresh)) return holder.replaceChildren(fresh);
-  const [old, cells] = [holder, fresh].map((root) => root.querySelectorAll("td, th"));
-  for (const [index, cell] of cells.entries()) if (!cell.isEqualNode(old[index])) old[index].replaceWith(cell);
+  mend(element, make("div", { innerHTML: html }));
 }

@@ -48,8 +48,10 @@ function httpSource(figure) {
    * Fetch the frames along one input, nearest first, in chunks that every reader shares through caches.
    * @param {string} name
    * @param {number | null} index
+   * @param {string[]} [own] The server knows only the input's stops.
    */
-  function ahead(name, index) {
+  function ahead(name, index, own) {
+    if (own) return;
     const stops = figure.stops(name);
     const values = { ...figure.values, [name]: (index !== null && figure.control(name).inUse) || figure.values[name] };
     const framing = figure.framing(); // Either may change before the last chunk.

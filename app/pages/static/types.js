@@ -32,7 +32,7 @@
  * @typedef {object} Source
  * @property {(values: Texts, signal: AbortSignal) => Frame | Promise<Frame>} get
  * @property {(values: Texts) => boolean} [has] Whether `get` would answer at once.
- * @property {(name: string, index: number | null) => void} [ahead] Prepares the frames along one input.
+ * @property {(name: string, index: number | null, stops?: string[]) => void} [ahead] Prepares the frames along one input.
  * @property {boolean} [inTurn] It answers one request at a time, so asking again cannot hurry it.
  * @property {(route: "api" | "link" | "qr", query: string) => Promise<any>} [ask] Python's other answers about the figure.
  */

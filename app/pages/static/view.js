@@ -1,6 +1,6 @@
 // The view's words, applied in the page: the same choices as app/state/view.py makes, on markup that holds everything.
 
-import { dataOf, find, findAll, make, optional } from "./dom.js";
+import { dataOf, find, findAll, make } from "./dom.js";
 
 /** @import { Spec, Texts } from "./types.js" */
 
@@ -117,7 +117,7 @@ export function applyView(root, texts) {
   if (options.controls) chooseControls(root, namesIn(options.controls), Object.keys(spec.inputs));
   if (options.charts) chooseCharts(root, namesIn(options.charts));
   if (options.rename) renameControls(root, options.rename);
-  for (const unshown of [".spare", ...(whole ? [] : [".more", ".lower"])]) optional(root, unshown)?.remove();
+  for (const unshown of findAll(root, ":is(.spare, .more, .lower)[hidden]")) unshown.remove();
   if (options.bare || (options.controls && !whole)) {
     for (const part of findAll(root, "[data-preset], .preset-keys")) part.remove();
     find(root, ".point").hidden = true;

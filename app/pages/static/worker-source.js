@@ -163,27 +163,28 @@ export function workerSource(figure, worker) {
     return known?.status === 200 ? frameOf(known) : computed(asked);
   }
 
-  /** @type {{ name: string, index: number | null, line: string } | null} */
+  /** @type {{ name: string, index: number | null, stops: string[], line: string } | null} */
   let along = null;
-  /** @type {Set<string>} */
-  const tried = new Set();
-  /** @param {string} name @param {number | null} index @param {string} stop */
-  function at(name, index, stop) {
+  /** The stops that have been asked for, and with which panels. */
+  let tried = { charts: "", stops: new Set() };
+  /** @param {string} name @param {number | null} index @param {string} stop @param {string} charts */
+  function at(name, index, stop, charts = "") {
     const list = (index !== null && figure.control(name).inUse) || figure.values[name];
-    return question({ ...figure.values, [name]: withEntry(list, index, stop) }, panels());
+    return question({ ...figure.values, [name]: withEntry(list, index, stop) }, charts);
   }
-  /** The nearest stop that has no frame yet, for as long as nothing else changes. */
+  /** The nearest stop that has no frame yet, for as long as no other input changes. */
   function nextAhead() {
     if (!along || figure.signal.aborted) return;
-    const { name, index, line } = along;
-    const stops = figure.stops(name);
+    const [{ name, index, stops, line }, charts] = [along, panels()];
     if (at(name, index, stops[0]).query !== line) return;
+    if (charts !== tried.charts) tried = { charts, stops: new Set() };
     const here = nearestStop(stops, entryOf(figure.values[name], index));
     for (let away = 1; away <= REACH; away += 1)
       for (const stop of [stops[here + away], stops[here - away]]) {
-        if (stop === undefined || tried.has(stop)) continue;
-        tried.add(stop);
-        if (!python.known(at(name, index, stop))) return at(name, index, stop);
+        if (stop === undefined || tried.stops.has(stop)) continue;
+        tried.stops.add(stop);
+        const asked = at(name, index, stop, charts);
+        if (!python.known(asked)) return asked;
       }
   }
   figure.on("frame", () => along && python.whenIdle(nextAhead));
@@ -203,9 +204,9 @@ export function workerSource(figure, worker) {
     get,
     inTurn: true,
     has: (values) => isStored(values) || !!python.known(question(values, panels())),
-    ahead(name, index) {
-      along = { name, index, line: at(name, index, figure.stops(name)[0]).query };
-      tried.clear();
+    ahead(name, index, stops = figure.stops(name)) {
+      along = { name, index, stops, line: at(name, index, stops[0]).query };
+      tried.stops.clear();
       python.whenIdle(nextAhead);
     },
     ask: async (route, query) => opened(python, await python.ask({ route, slug, query })),
