@@ -3,7 +3,8 @@
     python benchmarks/static_site.py [SLUG ...] [--loads 5] [--moves 20]
 
 The host gzips and allows caching, as GitHub Pages does, and counts the bytes that it sends. Loads are cold, and take
-turns with the peers'. Every slider and handle is timed briefly, and the three slowest again at length.
+turns with the peers'. Every slider and handle is timed briefly, and the five slowest again at length. A move counts
+to the end of the browser's frame.
 """
 
 import argparse
@@ -78,18 +79,22 @@ def time_slider(browser, url, moves, pause_ms):
     return statistics.median(rendered for _, rendered in times)
 
 
-def slowest_control(browser, site, slugs, moves):
+def slowest_control(browser, site, slugs, moves, *, ahead):
     """Its figure and name, its median move, and how many controls were timed."""
-    brief = Counter()
+
+    def timed(slug, *how, **only):
+        page = every_control.open_figure(browser, f"{site}/{slug}/")
+        if not ahead:
+            page.evaluate("figurebook.figure.source().ahead = undefined")
+        times = every_control.time_controls(page, slug, *how, **only)
+        page.context.close()
+        return {(slug, name): took for name, took in times.items()}
+
+    brief, again = Counter(), Counter()
     for slug in slugs:
-        page = every_control.open_figure(browser, f"{site}/{slug}/")
-        brief.update({(slug, name): took for name, took in every_control.time_controls(page, slug, 4, 150).items()})
-        page.context.close()
-    again = Counter()
-    for (slug, name), _ in brief.most_common(3):
-        page = every_control.open_figure(browser, f"{site}/{slug}/")
-        again[slug, name] = every_control.time_controls(page, slug, min(moves, 15), only=name)[name]
-        page.context.close()
+        brief.update(timed(slug, 4, 600 if ahead else 50))
+    for (slug, name), _ in brief.most_common(5):
+        again.update(timed(slug, min(moves, 15), only=name))
     return *again.most_common(1)[0], len(brief)
 
 
@@ -132,8 +137,10 @@ def main():
         near = [time_slider(browser, url, arguments.moves, 300) for url in (f"{site}/roc/", dash)]
         row("roc's slider to paint", near[0], "Dash", near[1], "ms", ratio=0.5)
         far_dash = time_slider(browser, feel.delayed(dash, RTT), arguments.moves, 300 + 2 * RTT)
-        (slug, name), took, count = slowest_control(browser, feel.delayed(site, RTT), arguments.slugs, arguments.moves)
-        row(f"Slowest of {count} controls, {RTT} ms away ({slug}, {name})", took, "Dash", far_dash, "ms", ratio=0.25)
+        far = feel.delayed(site, RTT)
+        for ahead, which in ((True, f"{RTT} ms away"), (False, "with no frame made ahead")):
+            (slug, name), took, count = slowest_control(browser, far, arguments.slugs, arguments.moves, ahead=ahead)
+            row(f"Slowest of {count} controls, {which} ({slug}, {name})", took, "Dash", far_dash, "ms", ratio=0.25)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from figurebook.app.render.keeping import kept_if_short
 from figurebook.core.arrays import Floats
 from figurebook.figures.digits import power_of_ten, short
 from figurebook.figures.scene import Axis, Chart, Layer
@@ -31,31 +32,9 @@ class Scale(NamedTuple):
     end: float = 1
 
     def place(self, values: ArrayLike) -> Floats:
-        """Infinities land just past the chart's edges, and NaN stays NaN."""
-        positions: Floats = np.array(values, dtype=float, ndmin=1)
-        low, high = self.axis.low, self.axis.high
-        if positions.size and not self.axis.log:
-            # Most marks lie near the chart. That spares several array calls, which cost more than the arithmetic.
-            reach = _FAR * abs(float(high - low)) - abs(low)
-            if np.fmax.reduce(np.abs(positions), axis=None) <= reach:
-                positions -= low
-                positions /= high - low
-                return self._spanned(positions)
-        if self.axis.log:
-            with np.errstate(divide="ignore"):
-                positions = np.log(np.maximum(positions, 0))
-            low, high = math.log(low), math.log(high)
-        infinite = np.isinf(positions)
-        with np.errstate(over="ignore"):
-            positions = np.minimum(np.maximum((positions - low) / (high - low), -_FAR), _FAR)
-        if infinite.any():
-            positions[infinite] = np.where(
-                positions[infinite] > 0, 1 + 0.02 * (self.end == 1), -0.02 * (not self.start)
-            )
-        return self._spanned(positions)
-
-    def _spanned(self, shares: Floats) -> Floats:
-        return shares if self.end - self.start == 1 else self.start + (self.end - self.start) * shares
+        """Infinities land just past the chart's edges, and NaN stays NaN. The result is read-only."""
+        axis, content = self.axis, np.asarray(values, dtype=float).tobytes()
+        return _placed(content, axis.low, axis.high, axis.log, self.start, self.end)
 
     def place_one(self, value: float | str) -> float:
         axis = self.axis
@@ -71,6 +50,25 @@ class Scale(NamedTuple):
 
     def ticks(self) -> tuple[Tick, ...]:
         return _ticks(self)
+
+
+def _shares(values: Floats, low: float, high: float, log: bool, beyond: tuple[float, float]) -> Floats:
+    # Most marks lie near the chart. That spares several array calls, which cost more than the arithmetic.
+    if values.size and not log and np.fmax.reduce(np.abs(values)) <= _FAR * abs(float(high - low)) - abs(low):
+        return (values - low) / (high - low)
+    with np.errstate(divide="ignore", over="ignore"):
+        if log:
+            values, low, high = np.log(np.maximum(values, 0)), math.log(low), math.log(high)
+        shares = np.minimum(np.maximum((values - low) / (high - low), -_FAR), _FAR)
+    return np.where(np.isinf(values), np.where(shares > 0, beyond[1], beyond[0]), shares)
+
+
+@kept_if_short
+def _placed(values: bytes, low: float, high: float, log: bool, start: float, end: float) -> Floats:
+    shares = _shares(np.frombuffer(values), low, high, log, (-0.02 * (not start), 1 + 0.02 * (end == 1)))
+    positions = shares if end - start == 1 else start + (end - start) * shares
+    positions.flags.writeable = False
+    return positions
 
 
 @lru_cache(maxsize=512)

@@ -18,6 +18,7 @@ from figurebook.app.render import markup
 from figurebook.app.render.axes import Scale, upright
 from figurebook.app.render.geometry import Placed, is_blank, placed_marks
 from figurebook.app.render.handles import Knob, Move, knobs
+from figurebook.app.render.keeping import kept_if_short
 from figurebook.app.render.style import Style
 from figurebook.app.render.terms import glossary_of
 from figurebook.app.state.authored.faults import FigureError
@@ -48,9 +49,8 @@ def _units(positions: Floats) -> str:
     return _units_of(positions.tobytes())
 
 
-@lru_cache(maxsize=512)
+@kept_if_short
 def _units_of(positions: bytes) -> str:
-    """Kept, since a move leaves many marks and most handles' paths as they were."""
     whole = np.rint(np.frombuffer(positions) * UNITS)
     return orjson.dumps(whole, option=orjson.OPT_SERIALIZE_NUMPY).replace(b".0", b"").decode()
 

@@ -38,6 +38,26 @@ function ignoreScaling(view) {
   view.after_resize();
 }
 
+/** Bokeh would parse a CSS colour again for each dot. @param {string} css @returns {number} */
+export function packedColour(css) {
+  const { color2rgba, encode_rgba } = bokeh().require("core/util/color");
+  return encode_rgba(color2rgba(css));
+}
+
+/**
+ * Bokeh writes out each dot's fill for the canvas to parse, even where it is that of the dot before.
+ * @param {any} fill
+ */
+function keepFill(fill) {
+  const set = fill.set_vectorize.bind(fill);
+  let last = Infinity;
+  fill.set_vectorize = (/** @type {object} */ canvas, /** @type {number} */ row) => {
+    const { fill_color: colours, fill_alpha: alphas } = fill;
+    if (row <= last || colours.get(row) !== colours.get(last) || alphas.get(row) !== alphas.get(last)) set(canvas, row);
+    last = row;
+  };
+}
+
 const nothing = () => {};
 
 /**
@@ -51,6 +71,7 @@ function dropUnusedWork(view) {
   for (const layer of view.computed_renderer_views) {
     if (!layer.glyph) continue;
     layer.update_position = layer.glyph.index_data = nothing;
+    if (layer.glyph.model.type === "Scatter") keepFill(layer.glyph.visuals.fill);
     layer._update_masked_indices = () => layer.all_indices;
     for (const copy of [layer.decimated_glyph, layer.selection_glyph, layer.nonselection_glyph, layer.muted_glyph])
       copy.set_data = copy.set_visuals = copy.map_data = nothing;

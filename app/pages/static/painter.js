@@ -1,11 +1,11 @@
 // Hands a chart's marks to its Bokeh plot. Python has chosen their styles: here they get the page's colours and size.
 
-import { Plot } from "./bokeh-adapter.js";
+import { Plot, packedColour } from "./bokeh-adapter.js";
 import { PAGE_EM, PLOT } from "./constants.js";
 import { find } from "./dom.js";
 
 /** @import { Areas, Dots, Lines, Mark, Positions } from "./types.js" */
-/** @typedef {{ colour: (role: string | null) => string, zoom: number, stroke: number, width: number, height: number }} Look */
+/** @typedef {{ colour: (role: string | null) => number, zoom: number, stroke: number, width: number, height: number }} Look */
 
 /** @param {Positions} values */
 const coordinates = (values) => new Float32Array(values.map((value) => value ?? NaN));
@@ -65,12 +65,12 @@ const ROWS = {
 /** @param {HTMLElement} element @returns {Look} */
 export function lookOf(element) {
   const style = getComputedStyle(element);
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, number>} */
   const colours = {};
   const zoom = parseFloat(style.fontSize) / PAGE_EM;
   /** @param {string | null} role */
   function colour(role) {
-    return role === null ? "transparent" : (colours[role] ??= style.getPropertyValue(`--${role}`).trim());
+    return role === null ? 0 : (colours[role] ??= packedColour(style.getPropertyValue(`--${role}`).trim()));
   }
   return {
     colour,

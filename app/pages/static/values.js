@@ -117,8 +117,8 @@ function dataRows(panel) {
 export function wireValues(figure, panel) {
   const tip = find(figure.root, ".tip");
   panel.area.onpointermove = panel.area.onpointerdown = (event) => {
-    const box = panel.area.getBoundingClientRect();
-    const text = !figure.dragging && panel.scales && textUnder(panel, pointerIn(box, event), box);
+    const box = !figure.dragging && panel.scales && panel.area.getBoundingClientRect();
+    const text = box && textUnder(panel, pointerIn(box, event), box);
     tip.hidden = !text;
     if (!text) return;
     const sheet = figure.root.getBoundingClientRect();
