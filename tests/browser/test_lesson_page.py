@@ -194,6 +194,9 @@ def test_digits_are_hidden_wherever_a_figure_writes_them(server, page):
     type_value(section, "sensitivity", "81")
     expect(section.locator("[data-readout=likelihood-ratio-plus]")).to_contain_text("8.44")
     assert "8.4" not in section.evaluate(ON_SCREEN)
+    cell = section.locator("td > span:not(.blotted)", has_text="%").first
+    cell.evaluate("cell => (cell.firstChild.data = '8.33')")  # As a frame does, where only words change.
+    assert "8.33" not in section.evaluate(ON_SCREEN)
     section.get_by_text("Solution").click()
     expect(section.locator("[data-readout=likelihood-ratio-plus] .value")).to_be_visible()
     expect(section.locator(".solution")).to_contain_text("The answer is 8.33.")
