@@ -36,7 +36,9 @@ def virtual_screen():
 def webkit():
     driver = require_program("WebKitWebDriver", "Install it, as with `apt-get install webkit2gtk-driver`.")
     with virtual_screen() as display:
-        service = webdriver.WebKitGTKService(driver, env={**os.environ, "DISPLAY": display, "GDK_BACKEND": "x11"})
+        # WebKit would share its tiles between the CPU and an emulated GPU, which smooth thin lines differently.
+        settings = {"DISPLAY": display, "GDK_BACKEND": "x11", "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1"}
+        service = webdriver.WebKitGTKService(driver, env=os.environ | settings)
         with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as browser:
             browser.set_window_size(WIDTH, HEIGHT)
             yield browser
