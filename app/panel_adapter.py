@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 HANDOVER = "export function render(detail) { dispatchEvent(new CustomEvent('figurebook-session', { detail })) }"
 """The script of a component that shows nothing, and only gives its connection to bokeh-adapter.js."""
+
+_NO_SESSION = Document()
 
 
 class Channel(JSComponent):
@@ -19,7 +23,10 @@ class Channel(JSComponent):
         self._script = script
 
     def send(self, message: dict[str, Any]) -> None:
-        self._send_msg(message)
+        # Panel writes to the current session through a queue that can strand its last message (`_dispatch_msgs`).
+        # To any other session, it writes through Bokeh, under the document's lock.
+        with set_curdoc(_NO_SESSION):
+            self._send_msg(message)
 
     async def receive(self, message: dict[str, Any]) -> None:
         raise NotImplementedError

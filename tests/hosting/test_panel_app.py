@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 
 @pytest.fixture
 def host():
-    port, app = free_port(), Path(__file__).with_name("panel_app.py")
+    port, apps = free_port(), [Path(__file__).with_name(name) for name in ("panel_app.py", "stuck_app.py")]
     options = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
-    with subprocess.Popen([sys.executable, "-m", "panel", "serve", app, *options]) as process:
+    with subprocess.Popen([sys.executable, "-m", "panel", "serve", *apps, *options]) as process:
         try:
             wait_for_port(port, process)
             yield f"127.0.0.1:{port}"
@@ -56,3 +56,9 @@ def test_two_dashboards_are_independent_and_bound_both_ways(host, page):
     expect_precision(second, threshold=drag(page, second, "threshold", 0.6, 0.4), prevalence=0.5)
     expect_precision(first, 3, threshold, 0.25)
     assert hosts == {host}
+
+
+def test_a_move_is_answered_while_panels_write_queue_is_stuck(host, page):
+    page.goto(f"http://{host}/stuck_app")
+    expect_painted(figure := page.locator(".figurebook"))
+    expect_precision(figure, threshold=drag(page, figure, "threshold", 0.3, 0.6))
